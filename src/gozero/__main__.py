@@ -1,0 +1,3 @@
+from gozero.cli import main
+
+raise SystemExit(main())

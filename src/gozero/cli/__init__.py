@@ -1,0 +1,56 @@
+"""The `gozero` command: arguments, progress bars and messages.
+
+Command modules import the library inside their functions, so that help never waits for it.
+"""
+
+import argparse
+import logging
+import sys
+from collections.abc import Sequence
+
+from gozero import __version__
+from gozero.cli import step
+from gozero.errors import UserError
+
+_COMMANDS = (step,)
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="gozero", description="Predict protein function, and score predictors."
+    )
+    parser.add_argument("--version", action="version", version=f"gozero {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in _COMMANDS:
+        module.register(commands)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = build_parser()
+    arguments, rest = parser.parse_known_args(argv)
+    # A command that hands options on to another program declares `rest` among its defaults.
+    if "rest" in arguments:
+        arguments.rest = rest
+    elif rest:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    logger = logging.getLogger("gozero")
+    handler = logging.StreamHandler()
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    try:
+        return arguments.run(arguments) or 0
+    except UserError as error:
+        print(f"gozero: error: {error}", file=sys.stderr)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(
+            f"gozero: error: {place}{error.strerror or error}. "
+            "Check the path, its permissions and the free space on its disk.",
+            file=sys.stderr,
+        )
+    except KeyboardInterrupt:
+        return 130
+    finally:
+        logger.removeHandler(handler)
+    return 1

@@ -1,0 +1,21 @@
+"""Progress bars for the library's `progress` callbacks."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def progress_bar(unit: str) -> Iterator[Callable[[int, int | None], None]]:
+    """Yield a callback that takes the amount done and the total, if known."""
+    from tqdm import tqdm
+
+    # Seldom enough for a log file, and not at all for short work.
+    interval = 0.2 if sys.stderr.isatty() else 10.0
+    with tqdm(unit=unit, unit_scale=True, mininterval=interval, delay=interval, leave=False) as bar:
+
+        def report(done: int, total: int | None) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        yield report

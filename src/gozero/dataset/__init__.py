@@ -1,0 +1,1 @@
+"""From annotated entries to labels and splits."""

@@ -1,0 +1,1 @@
+"""What a model knows of a protein: domains, homologues, species and sequence."""

@@ -1,0 +1,1 @@
+"""Outside file formats: bytes in, tables out."""

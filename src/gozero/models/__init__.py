@@ -1,0 +1,1 @@
+"""Networks, axiom losses, training, stacking and the saved model."""

@@ -1,0 +1,1 @@
+"""The ontology as arrays: closure, normal forms and taxon constraints."""

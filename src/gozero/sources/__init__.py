@@ -1,0 +1,1 @@
+"""Fetching inputs from their publishers."""
