@@ -183,8 +183,10 @@ def _split_lines(lines: pa.Array, layout: _Layout) -> list[pa.Array]:
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(lines.buffers()[2][offsets[0] : offsets[len(lines)]]),
-            pyarrow.csv.ReadOptions(False, 2**30, autogenerate_column_names=True),
-            pyarrow.csv.ParseOptions(layout.delimiter),
+            pyarrow.csv.ReadOptions(
+                use_threads=False, block_size=2**30, autogenerate_column_names=True
+            ),
+            pyarrow.csv.ParseOptions(delimiter=layout.delimiter),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, _ENCODED), include_columns=names
             ),
