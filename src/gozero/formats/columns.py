@@ -1,0 +1,62 @@
+"""Lines of text built a column at a time, with no Python loop over rows."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+Column = pa.Array | pa.ChunkedArray
+
+
+def encoded(column: Column) -> pa.DictionaryArray:
+    """The column as indices into its distinct values."""
+    column = column.dictionary_encode()
+    return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+
+
+def per_value(column: Column, convert: Callable[[pa.Array], pa.Array]) -> pa.Array:
+    """`convert(column)`, with the work done once for each distinct value."""
+    column = encoded(column)
+    return convert(column.dictionary).take(column.indices)
+
+
+def run_starts(column: Column) -> np.ndarray:
+    """Where each run of equal values starts, followed by the column's length."""
+    codes = encoded(column).indices.to_numpy().astype(np.int64)
+    return np.flatnonzero(np.diff(codes, prepend=-1, append=-1))
+
+
+def join(*parts: Column | str, separator: str = "") -> Column:
+    """Each row's parts as one string. A null is empty."""
+    texts = [part if isinstance(part, str) else part.cast(pa.string()) for part in parts]
+    return pc.binary_join_element_wise(*texts, separator, null_handling="replace")
+
+
+def lines(*fields: Column | str) -> pa.Buffer:
+    """The fields as tab-separated UTF-8 lines, exactly as they are."""
+    rows = join(*fields[:-1], join(fields[-1], "\n"), separator="\t")
+    if isinstance(rows, pa.ChunkedArray):
+        rows = rows.combine_chunks()
+    # Arrow keeps an array's strings end to end, which is already the text of the file.
+    return rows.buffers()[2].slice(0, pc.sum(pc.binary_length(rows), min_count=0).as_py())
+
+
+def quoted(texts: pa.Array) -> pa.Array:
+    """Quoted where R, pandas or a spreadsheet would otherwise misread the field."""
+    wrapped = join('"', pc.replace_substring(texts, '"', '""'), '"')
+    return pc.if_else(pc.match_substring_regex(texts, '["\t\r\n]'), wrapped, texts)
+
+
+def spreadsheet_text(texts: pa.Array) -> pa.Array:
+    """`quoted`, after an apostrophe where a spreadsheet would otherwise run a formula."""
+    # Marking text that already looks marked lets a reader undo this without ambiguity.
+    return quoted(pc.replace_substring_regex(texts.cast(pa.string()), r"^('*[-=+@])", r"'\1"))
+
+
+def significant(values: Column, figures: int) -> pa.Array:
+    """Numbers that are not negative, rounded to significant figures. Their order is kept."""
+    exact = np.asarray(values, dtype=np.float64)
+    magnitude = np.floor(np.log10(exact, out=np.zeros_like(exact), where=exact > 0))
+    scale = 10.0 ** (figures - 1 - magnitude)
+    return pa.array((np.rint(exact * scale) / scale).astype(np.float32))
