@@ -4,15 +4,16 @@ Command modules import the library inside their functions, so that help never wa
 """
 
 import argparse
+import gc
 import logging
 import sys
 from collections.abc import Sequence
 
 from gozero import __version__
-from gozero.cli import step
+from gozero.cli import normalize, step
 from gozero.errors import UserError
 
-_COMMANDS = (step,)
+_COMMANDS = (normalize, step)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -34,6 +35,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments.rest = rest
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    # Parsers make millions of small objects and no cycles: collecting often doubles their time.
+    gc.set_threshold(500_000)
     logger = logging.getLogger("gozero")
     handler = logging.StreamHandler()
     logger.addHandler(handler)

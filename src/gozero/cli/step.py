@@ -17,7 +17,24 @@ from typing import Any
 from gozero.cli.progress import progress_bar
 
 STEPS = {
+    "download": "gozero.sources.steps:download",
+    "describe-source": "gozero.sources.steps:describe_source",
     "ontology": "gozero.ontology.steps:prepare_ontology",
+    "taxa": "gozero.ontology.steps:prepare_taxa",
+    "parse": "gozero.dataset.entries:parse",
+    "select": "gozero.dataset.selection:select",
+    "link": "gozero.features.steps:link",
+    "split": "gozero.dataset.split:split",
+    "label": "gozero.dataset.labels:label",
+    "search": "gozero.features.steps:search",
+    "install-interproscan": "gozero.interproscan.steps:install_interproscan",
+    "plan-scans": "gozero.interproscan.steps:plan_scans",
+    "scan": "gozero.interproscan.steps:scan",
+    "gather-domains": "gozero.interproscan.steps:gather_domains",
+    "fetch-language-model": "gozero.features.embeddings:fetch_language_model",
+    "embed-shard": "gozero.features.embeddings:embed_shard",
+    "gather-embeddings": "gozero.features.embeddings:gather_embeddings",
+    "report": "gozero.report.run:write_run_report",
 }
 
 

@@ -1,0 +1,110 @@
+# Every setting with its default. Put only what differs in a config.yaml in your working folder,
+# or in a file given with --configfile. A preset applies first, and your settings on top of it.
+
+# paper: DeepGOZero as published. default: minutes on a laptop. best: adds a language model.
+preset: default
+seed: 0
+
+data:
+  # current, a release such as 2025_01, a URL, or a local flat file.
+  uniprot: current
+  # current, a release date, a URL, or a local OBO file. Use go.obo: go-basic has no definitions.
+  ontology: current
+  # NCBI's taxdump: a URL, a local archive, or null.
+  # `auto` fetches a helper file only when uniprot or ontology is itself downloaded.
+  taxonomy: auto
+  # GO's taxon constraints and groupings: a list of the two URLs or local files, or null.
+  taxon_constraints: auto
+  # A table of accession and train, valid or test. Computed when absent.
+  split: null
+  # A table of term and information accretion. Computed from train and valid when absent.
+  ia: null
+  # Precomputed embeddings for the best preset.
+  embeddings: null
+  # GO ids to hide from training, with their descendants, for zero-shot trials. `paper` hides the
+  # paper's 16 terms, and `rare` every term with fewer than ten training proteins.
+  withhold: []
+  # A later release or flat file. With it, the run tests on the annotations that were added.
+  later_uniprot: null
+
+labels:
+  evidence: [EXP, IDA, IPI, IMP, IGI, IEP, TAS, IC, HTP, HDA, HMP, HGI, HEP]
+  # Annotations to exactly these terms are dropped, such as GO:0005515, protein binding.
+  exclude: []
+  # sound: over is_a and part_of inside an aspect. published: over every relation, as in the paper.
+  propagation: sound
+
+split:
+  # Proteins that align at this percent identity stay together. 0 links on any hit, which is much
+  # harder. null splits at random.
+  identity: 50
+  # Shares of the groups. The rest is for training.
+  valid: 0.09
+  test: 0.10
+  # NCBI taxon ids whose proteins all go to the test split.
+  test_species: []
+
+homology:
+  # false needs no DIAMOND, but needs data.split or a random split.
+  enabled: true
+  # DIAMOND's mode for the model. The DiamondScore baseline always uses more-sensitive.
+  sensitivity: mid-sensitive
+  # Jobs to cut each all-against-all search into. Raise it on a cluster.
+  jobs: 1
+
+model: {}
+
+training:
+  # auto takes a GPU when there is one. cuda makes a missing GPU an error.
+  device: auto
+
+embeddings:
+  # auto chooses by the hardware found. Otherwise a Hugging Face name or a local folder.
+  model: auto
+  # windows covers the whole protein; first_1022 only that many residues.
+  pooling: windows
+  shards: 4
+  cache: resources/embeddings
+
+interproscan:
+  # null installs the version below, a 7 GB download. Otherwise the path of your interproscan.sh,
+  # or `nextflow` for InterProScan 6.
+  program: null
+  version: 5.78-109.0
+  md5: 3bb9a0794e9d69a0418a5298cdb04445
+  nextflow:
+    revision: 6.0.3.0
+    profile: apptainer
+    interpro: "111.0"
+    datadir: resources/interproscan/data
+  # Member databases to search. Empty means all, which is what the model was trained on.
+  applications: []
+  # Sequences a job. 8,000 take about two hours on 16 cores.
+  chunk_size: 8000
+  threads: 16
+  # Both of these send sequence hashes to EBI.
+  lookup: false
+  matches_api: false
+  cache: resources/interproscan/cache
+  # Scan the training proteins too, in place of the matches that their entries list.
+  training_proteins: false
+
+predict:
+  # FASTA files to annotate, into results/predictions/.
+  fasta: []
+  # A model folder, archive or URL. null uses the model that this run trains.
+  model: null
+  # false predicts from the sequences alone, with no InterProScan.
+  scan: true
+  # The species of proteins whose header has no OX=.
+  taxon: null
+  format: tsv
+
+# Base URLs, for mirrors.
+sites:
+  uniprot: https://ftp.uniprot.org/pub/databases/uniprot
+  go_current: https://current.geneontology.org
+  go_releases: https://release.geneontology.org
+  taxonomy: https://ftp.ncbi.nlm.nih.gov/pub/taxonomy/taxdump.tar.gz
+  interproscan: https://ftp.ebi.ac.uk/pub/software/unix/iprscan/5
+  matches_api: https://www.ebi.ac.uk/interpro/matches/api

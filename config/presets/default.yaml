@@ -1,0 +1,2 @@
+# The defaults in ../config.yaml are this preset.
+{}
