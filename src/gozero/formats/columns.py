@@ -9,10 +9,16 @@ import pyarrow.compute as pc
 Column = pa.Array | pa.ChunkedArray
 
 
+def _whole(column: Column) -> pa.Array:
+    if isinstance(column, pa.Array):
+        return column
+    # Combining copies even a single chunk.
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+
+
 def encoded(column: Column) -> pa.DictionaryArray:
     """The column as indices into its distinct values."""
-    column = column.dictionary_encode()
-    return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+    return _whole(column.dictionary_encode())
 
 
 def per_value(column: Column, convert: Callable[[pa.Array], pa.Array]) -> pa.Array:
@@ -35,9 +41,7 @@ def join(*parts: Column | str, separator: str = "") -> Column:
 
 def lines(*fields: Column | str) -> pa.Buffer:
     """The fields as tab-separated UTF-8 lines, exactly as they are."""
-    rows = join(*fields[:-1], join(fields[-1], "\n"), separator="\t")
-    if isinstance(rows, pa.ChunkedArray):
-        rows = rows.combine_chunks()
+    rows = _whole(join(*fields[:-1], join(fields[-1], "\n"), separator="\t"))
     # Arrow keeps an array's strings end to end, which is already the text of the file.
     return rows.buffers()[2].slice(0, pc.sum(pc.binary_length(rows), min_count=0).as_py())
 
