@@ -1,0 +1,89 @@
+"""Which file the workflow reads for each input.
+
+The Snakefile imports this module, so it uses only the standard library.
+"""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+NAMES = (
+    "uniprot",
+    "later_uniprot",
+    "ontology",
+    "taxonomy",
+    "taxon_constraints",
+    "taxon_groupings",
+)
+# Each kind of file under the name that its publisher gives it.
+FILE_NAMES = {
+    "uniprot": "uniprot_sprot.dat.gz",
+    "ontology": "go.obo",
+    "taxonomy": "taxdump.tar.gz",
+    "taxon_constraints": "go-computed-taxon-constraints.obo",
+    "taxon_groupings": "go-taxon-groupings.obo",
+}
+_RELEASE = re.compile(r"current|\d{4}_\d\d|\d{4}-\d\d-\d\d")
+
+
+class Wanted(NamedTuple):
+    """A kind of file, and where it is from: `current`, a release, a URL or a local path."""
+
+    kind: str
+    origin: str
+
+    @property
+    def is_download(self) -> bool:
+        return is_url(self.origin) or bool(_RELEASE.fullmatch(self.origin))
+
+    @property
+    def path(self) -> str:
+        if not self.is_download:
+            return str(Path(self.origin).expanduser())
+        version, file = self.origin, FILE_NAMES[self.kind]
+        if is_url(self.origin):
+            version = f"url-{hashlib.sha256(self.origin.encode()).hexdigest()[:12]}"
+            if not is_tarball(self.origin):
+                # The URL does not say how the file is compressed, so neither may the name.
+                file = file.removesuffix(".gz")
+        return f"resources/{self.kind}/{version}/{file}"
+
+
+def is_url(text: str) -> bool:
+    return bool(re.match(r"[A-Za-z][A-Za-z0-9+]*://", text))
+
+
+def is_tarball(url: str) -> bool:
+    return urlsplit(url).path.endswith((".tar.gz", ".tgz"))
+
+
+def input_path(name: str, config: Mapping[str, Any]) -> str | None:
+    """The user's local file, the place of a download, or None if the run goes without."""
+    wanted = _wanted(name, config["data"])
+    return wanted.path if wanted else None
+
+
+def downloads(config: Mapping[str, Any]) -> dict[str, Wanted]:
+    """What the config asks to be downloaded, by its place."""
+    every = (_wanted(name, config["data"]) for name in NAMES)
+    return {wanted.path: wanted for wanted in every if wanted and wanted.is_download}
+
+
+def _wanted(name: str, data: Mapping[str, Any]) -> Wanted | None:
+    origin = data.get("taxon_constraints" if name == "taxon_groupings" else name)
+    if isinstance(origin, list):
+        origin = origin[1 if name == "taxon_groupings" else 0]
+    elif origin == "auto":
+        origin = _automatic_origin(name, data)
+    return Wanted(name.removeprefix("later_"), origin) if origin else None
+
+
+def _automatic_origin(name: str, data: Mapping[str, Any]) -> str | None:
+    """A run from local files downloads nothing. Constraints follow the ontology's release."""
+    if not any(Wanted(kind, data[kind] or "").is_download for kind in ("uniprot", "ontology")):
+        return None
+    follows_ontology = name != "taxonomy" and _RELEASE.fullmatch(data["ontology"] or "")
+    return data["ontology"] if follows_ontology else "current"

@@ -1,0 +1,90 @@
+"""HTTP requests that outlast a bad connection, and fail with a message."""
+
+import logging
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import requests
+import urllib3
+
+from gozero import __version__
+from gozero.errors import UserError
+
+logger = logging.getLogger(__name__)
+T = TypeVar("T")
+
+# Seconds to wait before each further attempt.
+PAUSES: tuple[float, ...] = (0.5, 2, 8, 20)
+_TIMEOUT_SECONDS = (20, 120)
+_HEADERS = {
+    # GO's servers refuse Python's own name.
+    "User-Agent": f"Mozilla/5.0 (compatible; gozero/{__version__})",
+    # Checksums and ranges refer to the bytes as they are stored.
+    "Accept-Encoding": "identity",
+}
+
+
+class NotPublished(UserError):
+    """The server says that it has no such file."""
+
+
+class Interrupted(Exception):
+    """A failure that another attempt may not meet."""
+
+
+def public_url(url: str) -> str:
+    """The URL without its password and query, which may be secret."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
+def request(url: str, headers: dict[str, str] | None = None, body: Any = None) -> requests.Response:
+    """One attempt to GET, or to POST `body` as JSON. The reply's content is still unread."""
+    try:
+        reply = requests.request(
+            "GET" if body is None else "POST",
+            url,
+            headers=_HEADERS | (headers or {}),
+            json=body,
+            stream=True,
+            timeout=_TIMEOUT_SECONDS,
+        )
+    except ValueError:
+        raise UserError(f"Cannot use the URL {url}. Give an http or https address.") from None
+    # A range that cannot be served is for the caller that asked for it to handle.
+    if reply.ok or (reply.status_code == 416 and "Range" in reply.request.headers):
+        return reply
+    reply.close()
+    answer = f"the server answered {reply.status_code} {reply.reason}"
+    if reply.status_code in (408, 429) or reply.status_code >= 500:
+        raise Interrupted(answer)
+    # Storage services answer 403 for a file that does not exist.
+    refusal = NotPublished if reply.status_code in (403, 404, 410) else UserError
+    raise refusal(f"{public_url(url)}: {answer}. Check the release or URL, or give a local file.")
+
+
+def retrying(url: str, attempt: Callable[[], T], headway: Callable[[], int] = lambda: 0) -> T:
+    """Repeat `attempt` until it succeeds. One that sets a record of `headway` resets the count."""
+    failures, record = 0, headway()
+    while True:
+        try:
+            return attempt()
+        except (Interrupted, requests.RequestException, urllib3.exceptions.HTTPError) as error:
+            cause = str(error) if isinstance(error, Interrupted) else type(error).__name__
+        if headway() > record:
+            failures, record = 0, headway()
+        if failures == len(PAUSES):
+            raise UserError(
+                f"{public_url(url)}: gave up after {failures + 1} attempts ({cause}). "
+                "Check the network and run the command again, or give a local file."
+            )
+        logger.info("%s: %s; trying again", public_url(url), cause)
+        time.sleep(PAUSES[failures])
+        failures += 1
+
+
+def read_url(url: str, body: Any = None) -> bytes:
+    """The content of a small reply."""
+    return retrying(url, lambda: request(url, body=body).content)

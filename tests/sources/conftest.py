@@ -1,0 +1,3 @@
+from loopback import site
+
+__all__ = ["site"]
