@@ -1,0 +1,49 @@
+"""Proteins' InterPro entries: InterProScan's TSV, GFF3, JSON and XML, or a plain table."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from gozero.errors import InputError
+from gozero.formats.compressed import open_unpacked
+from gozero.formats.domains import documents, tables
+from gozero.formats.domains.rows import REMEDY, Row
+
+_OPENING_BYTES = 2**16
+
+
+def read_domains(path: Path) -> pd.DataFrame:
+    """Distinct rows of `protein`, `md5` and `interpro`. The format is told from the content.
+
+    `md5` is in lower case, or empty where the format has none. A protein that is listed without
+    an entry has one row, with an empty `interpro`.
+    """
+    with open_unpacked(path) as stream:
+        opening = stream.read(_OPENING_BYTES).decode("utf-8-sig", "replace").strip()
+    if not opening:
+        raise InputError(path, "the file is empty", REMEDY)
+    if opening.startswith("<"):
+        return to_table(documents.xml_rows(path))
+    if documents.JSON_OPENING.match(opening):
+        return to_table(documents.json_rows(path))
+    if tables.GFF_LINE.search(opening):
+        return to_table(tables.gff_rows(path))
+    if row := tables.TSV_LINE.search(opening):
+        return to_table(tables.tsv_rows(path, row["delimiter"]))
+    return to_table(tables.plain_rows(path, tabbed="\t" in opening))
+
+
+def to_table(rows: Iterable[Row]) -> pd.DataFrame:
+    """Proteins in the order met, each with its sorted entries."""
+    entries: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for protein, md5, entry in rows:
+        entries[protein, md5.lower()].add(sys.intern(entry))
+    distinct = [
+        (protein, md5, entry)
+        for (protein, md5), own in entries.items()
+        for entry in sorted(own - {""}) or [""]
+    ]
+    return pd.DataFrame(distinct, columns=["protein", "md5", "interpro"], dtype="str")
