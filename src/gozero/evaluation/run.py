@@ -16,7 +16,7 @@ from gozero.evaluation.tables import Tables
 from gozero.evaluation.truth import Truth
 from gozero.ontology.graph import Graph
 
-TRAINING_BANDS = {"1–2": 1, "3–9": 3, "10–29": 10, "30–99": 30, "100–999": 100, "1,000+": 1000}
+_TRAINING_BANDS = {"1–2": 1, "3–9": 3, "10–29": 10, "30–99": 30, "100–999": 100, "1,000+": 1000}
 _CELLS_AT_ONCE = 2**22
 
 
@@ -77,8 +77,8 @@ def _protein_groups(proteins: pd.DataFrame) -> dict[str, np.ndarray]:
 
 
 def _term_groups(counts: np.ndarray, withheld: np.ndarray) -> dict[str, np.ndarray]:
-    band = np.where(withheld, -1, np.digitize(counts, list(TRAINING_BANDS.values())))
-    names = ["withheld", "unseen", *(f"training proteins: {name}" for name in TRAINING_BANDS)]
+    band = np.where(withheld, -1, np.digitize(counts, list(_TRAINING_BANDS.values())))
+    names = ["withheld", "unseen", *(f"training proteins: {name}" for name in _TRAINING_BANDS)]
     return {name: band == code for code, name in enumerate(names, start=-1)}
 
 

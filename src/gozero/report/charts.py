@@ -1,0 +1,89 @@
+"""Plotly figures as plain data. Building them through plotly's classes would take a second."""
+
+import html
+from collections.abc import Collection, Iterable
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import pandas as pd
+from markupsafe import Markup
+
+# The first seven are Okabe and Ito's, which colour-blind readers can tell apart.
+COLOURS = (
+    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444"),
+    *("#7f3c8d", "#999933", "#882255", "#44aa99", "#a6761d", "#8d99a6"),
+)
+Figure = dict[str, Any]
+
+
+class Series(NamedTuple):
+    """A method as the legend shows it. A hidden one is drawn once the reader clicks it."""
+
+    name: str
+    colour: str
+    hidden: bool = False
+
+
+def plotly_script() -> Markup:
+    return Markup((files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8"))
+
+
+def series_for(methods: Iterable[str], hidden: Collection[str] = ()) -> dict[str, Series]:
+    return {
+        name: Series(name, COLOURS[number % len(COLOURS)], name in hidden)
+        for number, name in enumerate(methods)
+    }
+
+
+def _text(value: object) -> str:
+    """Plotly reads some HTML tags in its labels, links among them."""
+    return html.escape(str(value), quote=False)
+
+
+def _numbers(values: pd.Series) -> list[float | None]:
+    return [None if pd.isna(value) else value for value in values.astype(float).round(5).tolist()]
+
+
+def _trace(series: Series, **fields: Any) -> dict[str, Any]:
+    style = {"line": {"color": series.colour, "width": 2}, "marker": {"color": series.colour}}
+    names = {"name": _text(series.name), "meta": series.name}
+    return {"type": "scatter", "visible": not series.hidden} | names | style | fields
+
+
+def line(series: Series, x: pd.Series, y: pd.Series, **fields: Any) -> dict[str, Any]:
+    mode = "lines" if len(x) > 12 else "lines+markers"
+    return _trace(series, x=_numbers(x), y=_numbers(y), **({"mode": mode} | fields))
+
+
+def dots(series: Series, rows: pd.DataFrame, labels: pd.Series, across: bool) -> dict[str, Any]:
+    """Each row's `value` with its limits, against its label. `across` lays the values along x."""
+    value, label = ("x", "y") if across else ("y", "x")
+    bars = {
+        "array": _numbers((rows["high"] - rows["value"]).clip(lower=0)),
+        "arrayminus": _numbers((rows["value"] - rows["low"]).clip(lower=0)),
+        "color": series.colour,
+        "thickness": 1,
+        "width": 0,
+    }
+    fields = {
+        value: _numbers(rows["value"]),
+        label: [_text(text) for text in labels],
+        f"error_{value}": bars,
+        "orientation": "h" if across else "v",
+    }
+    return _trace(series, mode="markers", **fields)
+
+
+def categories(labels: Iterable[str], **fields: Any) -> dict[str, Any]:
+    order = [_text(label) for label in labels]
+    return {"type": "category", "categoryorder": "array", "categoryarray": order} | fields
+
+
+def figure(
+    traces: list[dict[str, Any]], x: dict[str, Any], y: dict[str, Any], **layout: Any
+) -> Figure:
+    return {"data": traces, "layout": {"xaxis": x, "yaxis": y, "height": 310} | layout}
+
+
+def axis(title: str, **fields: Any) -> dict[str, Any]:
+    return {"title": {"text": title}} | fields
