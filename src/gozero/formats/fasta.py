@@ -86,12 +86,12 @@ def _read_records(path: Path) -> dict[str, tuple[str, str]]:
         )
     records: dict[str, tuple[str, str]] = {}
     for record in _RECORD.finditer(text):
-        protein, *description = record[1].decode().strip().split(None, 1) or [""]
+        protein, *description = record[1].decode().split() or [""]
         sequence = record[2].translate(_UPPER_CASE, _NOT_RESIDUES).decode()
         if not sequence.isascii():
             # Text from a web page or a word processor has spaces that cannot be seen.
             sequence = "".join(filter(str.isprintable, sequence))
-        _, earlier = records.setdefault(protein, ("".join(description), sequence))
+        _, earlier = records.setdefault(protein, (" ".join(description), sequence))
         if not protein or sequence != earlier:
             raise InputError(
                 path,
