@@ -1,12 +1,13 @@
 """Lines of text built a column at a time, with no Python loop over rows."""
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-Column = pa.Array | pa.ChunkedArray
+Column: TypeAlias = pa.Array | pa.ChunkedArray
 
 
 def _whole(column: Column) -> pa.Array:
