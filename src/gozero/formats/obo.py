@@ -11,11 +11,14 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from gozero.errors import InputError
+from gozero.formats.ragged import group
 from gozero.formats.text import read_document
 
 _STRINGS = pa.list_(pa.string())
@@ -48,7 +51,7 @@ _RELATION_TAGS = (
     "range",
 )
 _QUOTED = re.compile(r'"((?:[^"\\]+|\\.)*+)"')
-_ESCAPED = re.compile(r"\\(.)")
+_TRUE = r"(?i)^true\s*($|\s[!{])"
 _TRAILER = re.compile(r"\s[!{]")
 _REMEDY = "Correct the file, or fetch the ontology again in OBO format."
 
@@ -98,15 +101,19 @@ def _bare(value: str) -> str:
     return _TRAILER.split(value, 1)[0].strip()
 
 
-def _unescape(value: str) -> str:
-    return _ESCAPED.sub(r"\1", value) if "\\" in value else value
+def _unescape(values: pa.Array) -> pa.Array:
+    return pc.replace_substring_regex(values, r"\\(.)", r"\1")
+
+
+def _incomplete(path: Path, term: str, tag: str, value: str) -> InputError:
+    return InputError(path, f"'{tag}: {value}' is incomplete", _REMEDY, f"term {term}")
 
 
 def words(path: Path, stanza: Stanza, tag: str, value: str, count: int) -> list[str]:
     """The first `count` words of a clause, which must have that many."""
     found = value.split(None, count)[:count]
     if len(found) < count or found[-1][0] in "!{":
-        raise InputError(path, f"'{tag}: {value}' is incomplete", _REMEDY, f"term {stanza.id}")
+        raise _incomplete(path, stanza.id, tag, value)
     return found
 
 
@@ -118,51 +125,85 @@ def _header(text: str, tag: str) -> str:
 def read_terms(path: Path) -> tuple[pa.Table, str]:
     """Every term, obsolete ones too, as a `TERMS` table, and the file's release."""
     text = read_document(path)
+    clauses = _TermClauses(path, text)
     namespace = _header(text, "default-namespace") or _header(text, "ontology") or "default"
-    terms: dict[str, dict[str, Any]] = {}
-    for stanza in scan(path, text, _TERM_TAGS):
-        if stanza.kind != "Term":
-            continue
-        # OBO lets a term's clauses be spread over several stanzas.
-        term = terms.setdefault(stanza.id, _blank_term(stanza.id, namespace))
-        for tag, value in stanza.clauses:
-            if tag == "is_a":
-                term["relations"].append(tag)
-                term["targets"] += words(path, stanza, tag, value, 1)
-            elif tag == "name":
-                term[tag] = _unescape(value.partition(" !")[0].strip())
-            elif tag == "namespace":
-                term[tag] = words(path, stanza, tag, value, 1)[0]
-            elif tag == "def":
-                quoted = _QUOTED.match(value)
-                term["definition"] = _unescape(quoted[1]) if quoted else ""
-            elif tag == "relationship":
-                relation, target = words(path, stanza, tag, value, 2)
-                term["relations"].append("part_of" if relation == "BFO:0000050" else relation)
-                term["targets"].append(target)
-            elif tag == "is_obsolete":
-                term["obsolete"] = _bare(value).lower() == "true"
-            else:
-                term[_LIST_TAGS[tag]] += words(path, stanza, tag, value, 1)
-    if not terms:
-        raise InputError(path, "no [Term] stanza found", "Give an ontology in OBO format.")
-    release = _header(text, "data-version").removeprefix("releases/")
-    return pa.Table.from_pylist(list(terms.values()), TERMS), release
-
-
-def _blank_term(name: str, namespace: str) -> dict[str, Any]:
-    return {
-        "id": name,
-        "name": "",
-        "namespace": namespace,
-        "definition": "",
-        "obsolete": False,
-        "alt_ids": [],
-        "replaced_by": [],
-        "subsets": [],
-        "relations": [],
-        "targets": [],
+    name = pc.list_element(pc.split_pattern(clauses.last("name"), " !", max_splits=1), 0)
+    quoted = map(_QUOTED.match, clauses.last("def").to_pylist())
+    placed, _, namespaces, _ = clauses.words("namespace")
+    owners, tags, first, second = clauses.words("is_a", "relationship")
+    is_a = pc.equal(tags, "is_a")
+    relations = pc.if_else(pc.equal(first, "BFO:0000050"), "part_of", first)
+    columns = {
+        "id": clauses.ids,
+        "name": _unescape(pc.utf8_trim_whitespace(name)),
+        "namespace": _latest(placed, namespaces, namespace, len(clauses.ids)),
+        "definition": _unescape(pa.array([found[1] if found else "" for found in quoted])),
+        "obsolete": pc.match_substring_regex(clauses.last("is_obsolete"), _TRUE),
+        "relations": group(pc.if_else(is_a, tags, relations), owners, len(clauses.ids)),
+        "targets": group(pc.if_else(is_a, first, second), owners, len(clauses.ids)),
     }
+    for tag, column in _LIST_TAGS.items():
+        owners, _, first, _ = clauses.words(tag)
+        columns[column] = group(first, owners, len(clauses.ids))
+    release = _header(text, "data-version").removeprefix("releases/")
+    return pa.Table.from_pydict(columns, TERMS), release
+
+
+class _TermClauses:
+    """The clauses of all terms as arrays, which is several times faster than `scan`."""
+
+    def __init__(self, path: Path, text: str):
+        lines = pc.split_pattern(pa.array([text]), "\n").values
+        wanted = rf"^ *(\[\w+\]|(id|{'|'.join(_TERM_TAGS)}):)"
+        lines = pc.ascii_ltrim(lines.filter(pc.match_substring_regex(lines, wanted)), " ")
+        opens = np.asarray(pc.starts_with(lines, "["))
+        # Stanza 0 is the file's header.
+        stanza = np.cumsum(opens)[~opens]
+        is_term = np.append(False, np.asarray(pc.starts_with(lines.filter(opens), "[Term]")))
+        if not is_term.any():
+            raise InputError(path, "no [Term] stanza found", "Give an ontology in OBO format.")
+        parts = pc.split_pattern(lines.filter(~opens), ":", max_splits=1)
+        self.path, self.tags = path, pc.list_element(parts, 0).dictionary_encode()
+        self.values = pc.ascii_ltrim(pc.list_element(parts, 1), " \t")
+        rows = self._rows(np.arange(len(stanza)), "id")
+        bare = pc.split_pattern_regex(self.values.take(rows), _TRAILER.pattern, max_splits=1)
+        ids = pc.utf8_trim_whitespace(pc.list_element(bare, 0))
+        ids = _latest(stanza[rows], ids, "", len(is_term))
+        if (nameless := pc.index(ids, "", start=1).as_py()) > 0:
+            raise InputError(path, "the stanza has no id", _REMEDY, f"stanza {nameless}")
+        # OBO lets a term's clauses be spread over several stanzas.
+        terms = ids.filter(is_term).dictionary_encode()
+        owner = np.full(len(is_term), -1)
+        owner[is_term] = terms.indices
+        self.ids, self.owners = terms.dictionary, owner[stanza]
+        self.order = np.argsort(self.owners, kind="stable")[(self.owners < 0).sum() :]
+
+    def _rows(self, among: np.ndarray, *tags: str) -> np.ndarray:
+        wanted = np.array([tag in tags for tag in self.tags.dictionary.to_pylist()], dtype=bool)
+        return among[wanted[self.tags.indices.to_numpy()[among]]]
+
+    def last(self, tag: str) -> pa.Array:
+        """Each term's last raw value of `tag`, or an empty one."""
+        rows = self._rows(self.order, tag)
+        return _latest(self.owners[rows], self.values.take(rows), "", len(self.ids))
+
+    def words(self, *tags: str) -> tuple[np.ndarray, pa.Array, pa.Array, pa.Array]:
+        """For each clause of `tags`, in order of term: its term, tag and first two words."""
+        rows = self._rows(self.order, *tags)
+        own, values = self.tags.take(rows).cast(pa.string()), self.values.take(rows)
+        found = pc.extract_regex(values, r"^\s*(?P<first>\S*)\s*(?P<second>\S*)")
+        first, second = found.flatten()
+        needed = pc.if_else(pc.equal(own, "relationship"), second, first)
+        if (row := pc.index(pc.match_substring_regex(needed, "^([!{]|$)"), True).as_py()) >= 0:
+            raise _incomplete(self.path, self.ids[self.owners[rows[row]]], own[row], values[row])
+        return self.owners[rows], own, first, second
+
+
+def _latest(owners: np.ndarray, values: pa.Array, default: str, count: int) -> pa.Array:
+    """The last of the `values` of each of `count` owners."""
+    rows = np.full(count, -1)
+    np.maximum.at(rows, owners, np.arange(len(owners)))
+    return values.take(pa.array(rows, mask=rows < 0)).fill_null(default)
 
 
 def read_axioms(path: Path) -> Axioms:
