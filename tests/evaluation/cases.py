@@ -71,3 +71,42 @@ def evaluate_dense(case, width=32, aspect="mf", split="test", **options):
         methods=((method, chunks(scores)) for method, scores in case.scores.items()),
         **options,
     )
+
+
+def write_random_files(generator, folder, proteins=25, terms=30):
+    """An ontology, a folder of predictions, truth and weights, with every kind of row to ignore."""
+    stanzas, ids = ["[Term]\nid: A:old\nname: old\nnamespace: a\nis_obsolete: true\n"], []
+    for namespace in "ab":
+        graph, prefix = random_graph(generator, terms), namespace.upper()
+        for term in range(terms):
+            kinds = ("is_a:", "relationship: part_of")
+            links = [
+                f"{generator.choice(kinds)} {prefix}:{p}" for p in graph.parents[[term]].indices
+            ]
+            links += [f"relationship: regulates {prefix}:{generator.integers(terms)}"]
+            head = (
+                f"id: {prefix}:{term}\nname: n\nnamespace: {namespace}\nalt_id: {prefix}:9{term:03}"
+            )
+            stanzas.append("\n".join(["[Term]", head, *links, ""]))
+            ids.append(f"{prefix}:{term}")
+    usable = [*ids, "A:9007", "B:9012", "A:old", "A:unknown"]
+
+    def rows(count, among):
+        owners = generator.integers(among, size=count)
+        return [f"P{p}\t{t}" for p, t in zip(owners, generator.choice(usable, count), strict=True)]
+
+    def scored(digits):
+        return [
+            f"{row}\t{generator.random():.{digits}f}" for row in rows(12 * proteins, proteins + 3)
+        ]
+
+    (folder / "methods").mkdir(parents=True)
+    for name, lines in {
+        "ontology.obo": stanzas,
+        "methods/coarse.tsv": scored(1),
+        "methods/hundredths.tsv": scored(2),
+        "truth.tsv": rows(3 * proteins, proteins),
+        "ia.tsv": [f"{term}\t{generator.choice([0, 0.2, 1.3, 7.7])}" for term in ids[:-2]],
+    }.items():
+        (folder / name).write_text("\n".join(lines) + "\n")
+    return [folder / name for name in ("ontology.obo", "methods", "truth.tsv", "ia.tsv")]

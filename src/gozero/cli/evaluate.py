@@ -94,8 +94,8 @@ def run(arguments: argparse.Namespace) -> None:
     from gozero.evaluation.submissions import Inputs, find_methods, score_files
     from gozero.report.submissions import summary, write_results
 
-    given = vars(arguments) | {"methods": find_methods(arguments.predictions, output)}
-    inputs = Inputs(*(given[name] for name in Inputs._fields))
+    arguments.methods = find_methods(arguments.predictions, output)
+    inputs = Inputs(*(getattr(arguments, name) for name in Inputs._fields))
     with progress_bar(" rows") as progress:
         tables, release = score_files(inputs, settings, progress)
     write_results(output, tables, inputs, settings, release)

@@ -45,7 +45,7 @@ def propagate(rows: Rows, proteins: int, graph: Graph, settings: Settings) -> sp
 
     block = rows.protein >> _PROTEIN_BITS
     ends = np.cumsum(np.bincount(block, minlength=-(-proteins // _BLOCK)))
-    parts = []
+    parts: list[sparse.csr_array] = []
     for chosen in np.split(np.argsort(block, kind="stable"), ends[:-1]):
         protein, term, score = _first_terms(rows.where(chosen), settings.max_terms)
         values, rank = np.unique(score, return_inverse=True)

@@ -69,7 +69,7 @@ def evaluate_aspect(
 
 def _protein_groups(proteins: pd.DataFrame) -> dict[str, np.ndarray]:
     """In order of value, or of category. A protein with a missing value is in no group."""
-    groups = {}
+    groups: dict[str, np.ndarray] = {}
     for grouping in proteins.columns.drop("protein"):
         codes, values = pd.factorize(proteins[grouping], sort=True)
         groups |= {f"{grouping}: {value}": codes == code for code, value in enumerate(values)}
@@ -83,7 +83,9 @@ def _term_groups(counts: np.ndarray, withheld: np.ndarray) -> dict[str, np.ndarr
 
 
 def _add_dense(board: Scoreboard, method: str, chunks: Iterable[np.ndarray]) -> None:
-    truth, binned, widths = board.truth, [], []
+    truth = board.truth
+    binned: list[np.ndarray] = []
+    widths: list[int] = []
 
     def tallies() -> Iterator[tuple[slice, np.ndarray]]:
         for rows, chunk in _scored_part(truth, chunks):

@@ -145,7 +145,11 @@ def _find_layout(
                 # A faulty first row must not pass for a title. Unlike one, it opens with an id.
                 while row and _opens_with_id(_split(opening[row - 1], delimiter), len(columns)):
                     row -= 1
-                return _Layout(delimiter, usual), row
+                # A lone cell shows no delimiter, and later lines may have words after theirs.
+                layout = _Layout(delimiter if len(cells) > 1 else " ", usual)
+                if columns[-1] == TERM:
+                    _refuse_term_lists(path, opening, numbers, layout)
+                return layout, row
         for delimiter in _DELIMITERS:
             named = _named_positions(_split(line, delimiter), columns)
             following = [_split(later, delimiter) for later in opening[row + 1 : row + 3]]
@@ -153,6 +157,15 @@ def _find_layout(
                 return _Layout(delimiter, named), row + 1
     problem = f"{opening[0].strip()[:60]!r} is not a data row, and none follows it"
     raise InputError(path, problem, _remedy(columns), int(numbers[0]))
+
+
+def _refuse_term_lists(path: Path, lines: list[str], numbers: np.ndarray, layout: _Layout) -> None:
+    """Further columns are passed over, which would lose all but the first of a row's terms."""
+    last = layout.positions[-1]
+    for line, number in zip(lines, numbers.tolist(), strict=False):
+        term, following = _pick(_split(line, layout.delimiter), [last, last + 1])
+        if ":" in term and following.startswith(term[: term.index(":") + 1]):
+            raise InputError(path, "the row has several terms", "Give each its own row.", number)
 
 
 def _fits(cells: list[str], columns: Sequence[Column]) -> bool:

@@ -39,7 +39,7 @@ def shown_metrics(metrics: pd.DataFrame) -> list[str]:
 
 
 def headline(metrics: pd.DataFrame) -> list[dict[str, Any]]:
-    """For each aspect, its `title`, `proteins`, `columns`, and `rows` of cells, best method first."""
+    """Each aspect: `title`, `proteins`, `columns`, and `rows` of cells, best method first."""
     tables = []
     for aspect, table in metrics.groupby("aspect", sort=False):
         shown = shown_metrics(table)
