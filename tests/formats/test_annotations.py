@@ -45,6 +45,9 @@ def test_information_accretion_has_one_value_a_term(tmp_path):
     path = tmp_path / "ia.tsv"
     path.write_text("term\tIA\nGO:1\t0\nGO:2\t3.5\nGO:2\t3.50\n")
     assert read_ia(path).to_dict("list") == {"term": ["GO:1", "GO:2"], "ia": [0, 3.5]}
+    path.write_text("kinase\t1.5\nGO:2\t1\n")
+    with pytest.raises(UserError, match="line 1: 'kinase' is not a valid term"):
+        read_ia(path)
     path.write_text("GO:2\t3.5\nGO:2\t1\n")
     with pytest.raises(UserError, match="line 2: GO:2 has a second"):
         read_ia(path)

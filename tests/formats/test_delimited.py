@@ -29,6 +29,7 @@ def read(tmp_path, text, columns=(PROTEIN, TERM)):
         "P1\tGO:1\nQ2 GO:2\n",
         'P1 , "GO:1"\nQ2\xa0,GO:2\n',
         "EntryID\tterm\taspect\nP1\tGO:1\tBPO\nQ2\tGO:2\tMFO\n",
+        '"V1" "V2"\n"P1" "GO:1"\n"Q2" "GO:2"\n',
         "whatever\tnames\nP1\tGO:1\nQ2\tGO:2\n",
         'note,term,protein\n"a, b",GO:1,P1\n,GO:2,Q2\n',
         "Annotations of 2024,,\n,,\nprotein,term,\nP1,GO:1,\n,,\n# P9,GO:9\nQ2,GO:2,\n\n",

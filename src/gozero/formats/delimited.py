@@ -142,8 +142,8 @@ def _find_layout(
         for delimiter in _DELIMITERS:
             cells = _split(line, delimiter)
             if _fits(_pick(cells, usual), columns):
-                # A faulty first row must not pass for a title. Unlike one, it opens with an id.
-                while row and _opens_with_id(_split(opening[row - 1], delimiter), len(columns)):
+                # A faulty first row must not pass for a title.
+                while row and _resembles_data(_split(opening[row - 1], delimiter), len(columns)):
                     row -= 1
                 # A lone cell shows no delimiter, and later lines may have words after theirs.
                 layout = _Layout(delimiter if len(cells) > 1 else " ", usual)
@@ -173,9 +173,14 @@ def _fits(cells: list[str], columns: Sequence[Column]) -> bool:
     return all(re.fullmatch(column.pattern, cell, re.ASCII) for column, cell in pairs)
 
 
-def _opens_with_id(cells: list[str], width: int) -> bool:
+def _resembles_data(cells: list[str], width: int) -> bool:
+    """Unlike a title or a header, a data row opens with an id or ends in a fraction."""
     filled = [cell for cell in cells if cell]
-    return len(filled) >= max(width - 1, 1) and bool(re.fullmatch(r"[A-Z]\S*\d\S*", filled[0]))
+    # R calls unnamed columns V1, V2 and so on.
+    if len(filled) < max(width - 1, 1) or filled[:2] == ["V1", "V2"]:
+        return False
+    ends_in_fraction = len(filled) == width and re.fullmatch(r"\d\.\d+", filled[-1])
+    return bool(ends_in_fraction or re.fullmatch(r"[A-Z]\S*\d\S*", filled[0]))
 
 
 def _named_positions(cells: list[str], columns: Sequence[Column]) -> list[int] | None:

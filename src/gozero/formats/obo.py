@@ -164,7 +164,7 @@ class _TermClauses:
             raise InputError(path, "no [Term] stanza found", "Give an ontology in OBO format.")
         parts = pc.split_pattern(lines.filter(~opens), ":", max_splits=1)
         self.path, self.tags = path, pc.list_element(parts, 0).dictionary_encode()
-        self.values = pc.ascii_ltrim(pc.list_element(parts, 1), " \t")
+        self.values = pc.utf8_ltrim_whitespace(pc.list_element(parts, 1))
         rows = self._rows(np.arange(len(stanza)), "id")
         bare = pc.split_pattern_regex(self.values.take(rows), _TRAILER.pattern, max_splits=1)
         ids = pc.utf8_trim_whitespace(pc.list_element(bare, 0))

@@ -55,9 +55,8 @@ def line(series: Series, x: pd.Series, y: pd.Series, **fields: Any) -> dict[str,
     return _trace(series, x=_numbers(x), y=_numbers(y), **({"mode": mode} | fields))
 
 
-def dots(series: Series, rows: pd.DataFrame, labels: pd.Series, across: bool) -> dict[str, Any]:
-    """Each row's `value` with its limits, against its label. `across` lays the values along x."""
-    value, label = ("x", "y") if across else ("y", "x")
+def dots(series: Series, rows: pd.DataFrame, labels: pd.Series) -> dict[str, Any]:
+    """Each row's `value` with its limits, beside its label."""
     bars = {
         "array": _numbers((rows["high"] - rows["value"]).clip(lower=0)),
         "arrayminus": _numbers((rows["value"] - rows["low"]).clip(lower=0)),
@@ -65,18 +64,14 @@ def dots(series: Series, rows: pd.DataFrame, labels: pd.Series, across: bool) ->
         "thickness": 1,
         "width": 0,
     }
-    fields = {
-        value: _numbers(rows["value"]),
-        label: [_text(text) for text in labels],
-        f"error_{value}": bars,
-        "orientation": "h" if across else "v",
-    }
-    return _trace(series, mode="markers", **fields)
+    x, y = _numbers(rows["value"]), [_text(label) for label in labels]
+    return _trace(series, mode="markers", orientation="h", x=x, y=y, error_x=bars)
 
 
-def categories(labels: Iterable[str], **fields: Any) -> dict[str, Any]:
-    order = [_text(label) for label in labels]
-    return {"type": "category", "categoryorder": "array", "categoryarray": order} | fields
+def categories(labels: Iterable[str]) -> dict[str, Any]:
+    """An axis that lists `labels` from the top down."""
+    order = {"categoryorder": "array", "categoryarray": [_text(label) for label in labels]}
+    return {"type": "category", "autorange": "reversed", "tickson": "boundaries"} | order
 
 
 def figure(

@@ -19,7 +19,12 @@ METRICS = {
     "coverage": "coverage",
 }
 ASPECT_NAMES = {"mf": "Molecular function", "bp": "Biological process", "cc": "Cellular component"}
-_MOST_GROUPS = 15
+_MOST_GROUPS = 12
+_GROUPINGS = {
+    "species": f"At most the {_MOST_GROUPS} largest are drawn.",
+    "identity": "Identity is that of the alignment to the nearest training protein.",
+    "knowledge": "Earlier annotations were none, in other aspects only, or in this aspect.",
+}
 _SHARE = {"range": [0, 1.02]}
 
 
@@ -111,9 +116,7 @@ def curve_panels(curves: pd.DataFrame, series: dict[str, Series]) -> list[Panel]
     ]
 
 
-def group_panel(
-    title: str, note: str, rows: pd.DataFrame, series: dict[str, Series], across: bool = True
-) -> Panel:
+def group_panel(title: str, note: str, rows: pd.DataFrame, series: dict[str, Series]) -> Panel:
     """One metric's `rows` of the subgroups table, against the names in their column `group`."""
 
     def draw(rows: pd.DataFrame) -> Figure:
@@ -123,15 +126,20 @@ def group_panel(
         labels = {group: f"{group} ({count:,})" for group, count in sizes.items()}
         rows = rows[rows["group"].isin(list(labels))]
         traces = [
-            charts.dots(series[name], own, own["group"].map(labels), across)
+            charts.dots(series[name], own, own["group"].map(labels))
             for name, own in rows.groupby("method", sort=False)
         ]
-        values = charts.axis(METRICS[rows["metric"].iloc[0]])
-        layout: dict[str, Any] = {"scattermode": "group", "scattergap": 0.45}
-        if not across:
-            return charts.figure(traces, charts.categories(labels.values()), values, **layout)
-        groups = charts.categories(labels.values(), autorange="reversed", tickson="boundaries")
-        return charts.figure(traces, values, groups, height=80 + 38 * len(labels), **layout)
+        metric = rows["metric"].iloc[0]
+        # An AUC starts from chance, and other scores from nothing.
+        lowest = min(0.5, rows["value"].min()) - 0.03 if metric == "class_auc" else 0
+        return charts.figure(
+            traces,
+            charts.axis(METRICS[metric], range=[lowest, 1.02]),
+            charts.categories(labels.values()),
+            height=80 + 38 * len(labels),
+            scattermode="group",
+            scattergap=0.45,
+        )
 
     return panel(title, note, rows, series, draw)
 
@@ -143,11 +151,10 @@ def protein_group_panels(subgroups: pd.DataFrame, series: dict[str, Series]) -> 
     if rows.empty:
         return []
     names = rows["group"].str.partition(": ")
-    note = (
-        "Each group at its own best threshold, with 95% limits and its number of proteins. "
-        f"At most the {_MOST_GROUPS} largest groups are drawn."
-    )
+    note = "Each group at its own best threshold, with 95% limits and its number of proteins. "
     return [
-        group_panel(f"By {grouping.replace('_', ' ')}", note, own, series)
+        group_panel(
+            f"By {grouping.replace('_', ' ')}", note + _GROUPINGS.get(grouping, ""), own, series
+        )
         for grouping, own in rows.assign(group=names[2]).groupby(names[0], sort=False)
     ]

@@ -104,7 +104,8 @@ def _training_panels(histories: list[Path]) -> list[Panel]:
             charts.line(series[loss], own["epoch"], own["loss"], text=f"member {member}")
             for (loss, member), own in rows.groupby(["method", "member"])
         ]
-        return charts.figure(traces, charts.axis("epoch"), charts.axis("loss", type="log"))
+        scale = charts.axis("loss", type="log", minorloglabels="complete")
+        return charts.figure(traces, charts.axis("epoch"), scale)
 
     if not histories:
         return []

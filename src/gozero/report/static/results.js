@@ -1,6 +1,7 @@
 // Draws each figure from the JSON beside it. A legend's button shows or hides a series everywhere.
 const axis = {
   automargin: true,
+  ticklabelstandoff: 3,
   gridcolor: "#e8edf2",
   zerolinecolor: "#c9d2db",
   title: { standoff: 8 },
