@@ -1,4 +1,5 @@
 import gzip
+import os
 
 import pyarrow as pa
 import pytest
@@ -28,6 +29,12 @@ def test_a_gaf_row_that_is_cut_short_is_an_error(tmp_path):
     (tmp_path / "a.gaf").write_text(row + row[:-8])
     with pytest.raises(UserError, match=r"line 2: .* date"):
         list(read_gaf(tmp_path / "a.gaf"))
+
+
+def test_a_pipe_is_refused_and_not_half_read(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(UserError, match="pipe cannot"):
+        read_annotations(tmp_path / "pipe")
 
 
 def test_a_real_gaf_against_a_plain_split(shared):

@@ -23,6 +23,8 @@ def read_annotations(
 
     A GAF's NOT rows are left out, and so are those without one of the `evidence` codes, if given.
     """
+    if path.is_fifo():
+        raise InputError(path, "this input is read twice, which a pipe cannot be", "Give a file.")
     if not gaf.is_gaf(path):
         return read_columns(path, (PROTEIN, TERM)).drop(columns="line"), {}
     kept, negated, other_evidence = [], 0, 0
