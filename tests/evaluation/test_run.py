@@ -141,6 +141,14 @@ def test_the_paired_test_tells_a_gain_from_noise(case):
         assert rows["difference_low"]["noise"] * rows["difference_high"]["noise"] > 0
 
 
+def test_the_parent_floor_competes_only_on_terms_without_training_proteins(case):
+    scores = {"noise": case.scores["noise"], "parent_floor": case.scores["good"]}
+    tables = evaluate_dense(case._replace(scores=scores))
+    assert set(tables["metrics"]["best"]) == {"noise"}
+    floor = tables["subgroups"].query("best == 'parent_floor'")
+    assert set(floor["group"]) == {"unseen", "withheld"}
+
+
 def test_results_depend_on_the_seed_and_not_on_the_chunks(case, tables):
     pd.testing.assert_frame_equal(evaluate_dense(case, width=1000)["metrics"], tables["metrics"])
     assert not evaluate_dense(case, seed=9)["metrics"]["low"].equals(tables["metrics"]["low"])

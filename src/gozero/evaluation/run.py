@@ -16,6 +16,9 @@ from gozero.evaluation.tables import Tables
 from gozero.evaluation.truth import Truth
 from gozero.ontology.graph import Graph
 
+# This method says something only about terms without a training protein, and competes only there.
+FLOOR = "parent_floor"
+_ZERO_SHOT_GROUPS = ("withheld", "unseen")
 _TRAINING_BANDS = {"1–2": 1, "3–9": 3, "10–29": 10, "30–99": 30, "100–999": 100, "1,000+": 1000}
 _CELLS_AT_ONCE = 2**22
 
@@ -64,6 +67,7 @@ def evaluate_aspect(
     )
     for method, chunks in methods:
         _add_dense(board, method, chunks)
+    board.restrict(FLOOR, _ZERO_SHOT_GROUPS)
     return board.tables(aspect=aspect, split=split)
 
 
@@ -78,7 +82,7 @@ def _protein_groups(proteins: pd.DataFrame) -> dict[str, np.ndarray]:
 
 def _term_groups(counts: np.ndarray, withheld: np.ndarray) -> dict[str, np.ndarray]:
     band = np.where(withheld, -1, np.digitize(counts, list(_TRAINING_BANDS.values())))
-    names = ["withheld", "unseen", *(f"training proteins: {name}" for name in _TRAINING_BANDS)]
+    names = [*_ZERO_SHOT_GROUPS, *(f"training proteins: {name}" for name in _TRAINING_BANDS)]
     return {name: band == code for code, name in enumerate(names, start=-1)}
 
 

@@ -1,7 +1,7 @@
 """Scoring the methods of one aspect. The workflow and `gozero evaluate` both end here."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -107,11 +107,18 @@ class Scoreboard:
     def add_table(self, name: str, method: str, table: pd.DataFrame) -> None:
         self._parts[name].append(labelled(table, method=method))
 
+    def restrict(self, method: str, groups: Collection[str]) -> None:
+        """Withdraw `method` from every comparison but those of `groups`."""
+        for (group, _), estimates in self._estimates.items():
+            if group not in groups:
+                estimates.pop(method, None)
+
     def tables(self, **labels: str) -> Tables:
         """`metrics`, `subgroups` and the added tables, with `labels` as columns after `method`."""
         rows = pd.DataFrame(
             row | {"group": group}
             for (group, metric), estimates in self._estimates.items()
+            if estimates
             for row in compare(metric, estimates)
         )
         overall = rows["group"] == _OVERALL

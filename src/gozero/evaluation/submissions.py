@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
+from gozero.dataset.labels import closure
 from gozero.errors import InputError
 from gozero.evaluation.matching import Matcher, printable
 from gozero.evaluation.propagation import propagate
@@ -18,7 +19,7 @@ from gozero.evaluation.scoring import Scoreboard
 from gozero.evaluation.settings import Settings
 from gozero.evaluation.tables import Tables, joined
 from gozero.evaluation.truth import Truth
-from gozero.ontology.graph import Graph, incidence, reachable
+from gozero.ontology.graph import Graph
 from gozero.ontology.information import information_accretion
 from gozero.ontology.terms import Ontology
 
@@ -70,7 +71,7 @@ def score_files(
         proteins, stated = matcher.annotations(path, inputs.evidence)
         return proteins, stated @ ancestors
 
-    ancestors = _ancestors(ontology, settings.all_relations)
+    ancestors = closure(ontology, "published" if settings.all_relations else "sound")
     proteins, labels = read_closed(inputs.truth)
     known = None
     if inputs.known:
@@ -109,13 +110,6 @@ def challenge_scores(tables: Tables, by_knowledge: bool) -> pd.Series:
     """Each method's mean weighted Fmax over aspects (CAFA5), and knowledge groups too (CAFA6)."""
     table = tables["subgroups" if by_knowledge else "metrics"]
     return table[table["metric"] == "wfmax"].groupby("method", sort=False)["value"].mean()
-
-
-def _ancestors(ontology: Ontology, all_relations: bool) -> sparse.csr_array:
-    if not all_relations:
-        return ontology.graph.ancestors
-    child, parent = (ontology.links[end].to_numpy() for end in ("child", "parent"))
-    return reachable(incidence(child, parent, (len(ontology), len(ontology))))
 
 
 def _scoreboards(

@@ -21,7 +21,7 @@ METRICS = {
 ASPECT_NAMES = {"mf": "Molecular function", "bp": "Biological process", "cc": "Cellular component"}
 _MOST_GROUPS = 12
 _GROUPINGS = {
-    "species": f"At most the {_MOST_GROUPS} largest are drawn.",
+    "species": f"Species go by NCBI taxon id. At most the {_MOST_GROUPS} largest are drawn.",
     "identity": "Identity is that of the alignment to the nearest training protein.",
     "knowledge": "Earlier annotations were none, in other aspects only, or in this aspect.",
 }

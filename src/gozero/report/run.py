@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from gozero import __version__
+from gozero.evaluation.run import FLOOR
 from gozero.files import read_json
 from gozero.formats.parquet import read_frame
 from gozero.report import charts, results
@@ -17,9 +18,7 @@ from gozero.report.page import write_page
 from gozero.report.results import Panel
 
 # These are drawn at first. The other methods wait for a click, so that the plots stay readable.
-_PROMINENT = ("gozero", "diamondscore", "mlp+diamondscore", "frequency", "parent_floor")
-# It says something only about terms that have no training protein.
-_FLOOR = "parent_floor"
+_PROMINENT = ("gozero", "diamondscore", "mlp+diamondscore", "frequency", FLOOR)
 _PACKAGES = (
     "snakemake",
     "torch",
@@ -45,13 +44,13 @@ def write_run_report(
 ) -> None:
     """Write one HTML page with a run's scores, training, data and costs."""
     tables = {path.stem: read_frame(path) for path in evaluation}
-    splits = dict(list(tables["metrics"].query("method != @_FLOOR").groupby("split", sort=False)))
+    splits = dict(list(tables["metrics"].groupby("split", sort=False)))
     split = "test" if "test" in splits else next(iter(splits))
-    methods = list(tables["metrics"]["method"].unique())
+    methods = list(pd.concat([tables["metrics"]["method"], tables["subgroups"]["method"]]).unique())
     tables = {name: table[table["split"] == split] for name, table in tables.items()}
     others = [method for method in methods if method not in _PROMINENT]
     every = charts.series_for([*(m for m in _PROMINENT if m in methods), *others], hidden=others)
-    series = {name: own for name, own in every.items() if name != _FLOOR}
+    series = {name: own for name, own in every.items() if name != FLOOR}
     write_page(
         output,
         "run.html",
@@ -76,7 +75,6 @@ def write_run_report(
 
 def _training_count_panel(subgroups: pd.DataFrame, series: dict[str, Series]) -> Panel:
     rows = subgroups[subgroups["metric"] == "class_auc"]
-    rows = rows[(rows["method"] != _FLOOR) | rows["group"].isin(["unseen", "withheld"])]
     return results.group_panel(
         "Class AUC by training proteins",
         "Terms by how many training proteins have them, with the number of terms. Unseen terms "
