@@ -26,7 +26,8 @@ def test_the_demo_trains_on_scanned_proteins(tmp_path, demo, site, stand_in, sca
     config = tmp_path / "scanning.yaml"
     config.write_text(json.dumps({"interproscan": scanning, "sites": site.sites}))
 
-    command = [sys.executable, "-m", "gozero", "demo", "--configfile", config, "--cores", "1"]
+    command = [sys.executable, "-m", "gozero", "demo", "results/metrics.parquet"]
+    command += ["--configfile", config, "--cores", "1"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
 

@@ -65,7 +65,7 @@ def test_the_workflow_installs_and_reruns_a_failed_chunk_alone(
     (folder / "my query.fa").write_bytes((demo / "query.fasta").read_bytes())
     scanning = {"version": VERSION, "md5": md5(release), "chunk_size": 25}
     config = {"interproscan": scanning, "predict": {"fasta": ["my query.fa"]}}
-    target = "results/scans/my query.fa/domains.tsv"
+    target = "results/scans/my_query/domains.tsv"
 
     def run(*options):
         return run_workflow(folder, site, config, target, *options)
