@@ -1,8 +1,11 @@
-"""gozero: from Swiss-Prot and the Gene Ontology to a scored, movable function predictor."""
+# gozero: from Swiss-Prot and the Gene Ontology to a scored, movable function predictor.
 
 from snakemake.utils import min_version
 
 min_version("9.20")
+
+report: "workflow/report/workflow.rst"
+
 
 if Path("config.yaml").exists():
 
@@ -10,9 +13,17 @@ if Path("config.yaml").exists():
 
 
 include: "rules/common.smk"
+include: "rules/download.smk"
 include: "rules/ontology.smk"
 include: "rules/dataset.smk"
 include: "rules/homology.smk"
+include: "rules/interproscan.smk"
+include: "rules/embeddings.smk"
+include: "rules/train.smk"
+include: "rules/stack.smk"
+include: "rules/model.smk"
+include: "rules/evaluate.smk"
+include: "rules/predict.smk"
 
 
 rule all:

@@ -52,9 +52,81 @@ homology:
   # Jobs to cut each all-against-all search into. Raise it on a cluster.
   jobs: 1
 
-model: {}
+model:
+  # composed: a term's ball is a sum over its ancestors, mentions and words. ball: each class has
+  # its own, as published. linear: a plain output layer, which cannot score unseen terms.
+  terms: composed
+  # What a composed ball draws on: the terms that its axioms mention, and the words that describe it.
+  definitions: true
+  names: true
+  # Any of domains, homologues, species, sequence, embeddings and knowledge.
+  inputs: [domains, homologues, species, sequence, knowledge]
+  width: 512
+  term_width: 192
+  dropout: 0.4
+  # `all` or `any` learns P(term | all, or any, of its parents). null learns P(term).
+  conditional: null
+  # Networks trained from different seeds, and how they are joined: mean, min or max.
+  members: 1
+  join: mean
+  epochs: 8
+  # Stop after this many epochs without a lower validation loss.
+  patience: 5
+  batch_size: 512
+  learning_rate: 0.005
+  # Epochs after which the rate is divided by ten. With none, it rises and then falls to zero.
+  rate_drops: []
+  weight_decay: 0.05
+  # The weight of the other aspects' common terms as extra targets.
+  other_aspects: 0.3
+  axiom_weight: 0.1
+  # Axioms of each form, and terms that no protein of the batch has, a step. 0 takes them all.
+  axiom_sample: 64
+  term_sample: 1000
+
+# Other networks, each as its differences from `model`.
+variants:
+  conditional: {conditional: all, other_aspects: 0}
+  # DeepGO-SE: several models of the axioms, on the embeddings.
+  semantic: {inputs: [embeddings, species], members: 2}
+  # Applies to the networks of each fold, which need not be as good as the final ones.
+  fold: {members: 1, epochs: 4}
+  # The paper's baseline.
+  mlp:
+    terms: linear
+    inputs: [domains]
+    width: 1024
+    term_width: 1024
+    dropout: 0.3
+    conditional: null
+    members: 1
+    epochs: 5
+    batch_size: 37
+    learning_rate: 0.001
+    rate_drops: [1, 3]
+    weight_decay: 0
+    other_aspects: 0
+    axiom_weight: 0
+    term_sample: 0
+
+stack:
+  # Variants to train and join beside `model`: conditional, semantic.
+  networks: []
+  # Fitted on out-of-fold predictions: trees, graph.
+  stackers: []
+  folds: 5
+  # true fits a calibrated blend on the valid split. false averages with DiamondScore, as published.
+  learned: true
+  # Weights to try for moving a score towards its best descendant and weakest ancestor.
+  smoothing: [0]
+
+evaluation:
+  # Also train and score the paper's MLP. It takes longer than all the rest.
+  mlp: false
 
 training:
+  # After evaluation, train the shipped model again on every split. auto: unless data.split is given.
+  final_fit: auto
   # auto takes a GPU when there is one. cuda makes a missing GPU an error.
   device: auto
 
@@ -94,7 +166,9 @@ predict:
   fasta: []
   # A model folder, archive or URL. null uses the model that this run trains.
   model: null
-  # false predicts from the sequences alone, with no InterProScan.
+  # InterProScan results that you already have: one file for each FASTA file, in the same order.
+  domains: []
+  # Without those, true runs InterProScan, and false predicts from the sequences alone.
   scan: true
   # The species of proteins whose header has no OX=.
   taxon: null

@@ -2,3 +2,11 @@
 data:
   uniprot: "{demo}/swissprot.dat.gz"
   ontology: "{demo}/go.obo.gz"
+model:
+  members: 1
+  batch_size: 64
+predict:
+  fasta: ["{demo}/query.fasta"]
+  domains: ["{demo}/query.domains.tsv"]
+training:
+  final_fit: false

@@ -1,6 +1,7 @@
-"""The checked config, and the few helpers that rules share. Logic lives in the package."""
+# The checked config, and the few helpers that rules share. Logic lives in the package.
 
 import json
+import re
 import runpy
 import shlex
 import shutil
@@ -12,35 +13,41 @@ runpy.run_path(str(ENTRY))
 
 from gozero import __version__ as VERSION
 from gozero.errors import UserError
+from gozero.plan import ABLATIONS, ASPECTS, Plan
 from gozero.settings import load_settings
 
-CONDA = any(m.name == "CONDA" for m in workflow.deployment_settings.deployment_method)
+CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
 try:
     config.update(load_settings(config, PIPELINE))
+    plan = Plan(config)
+    plan.check(CONDA)
 except UserError as error:
     sys.exit(f"gozero: error: {error}")
 
 # Rules read as the commands that a person would type, and run the code that lies beside them.
-PYTHON = "python" if CONDA else sys.executable
-LAUNCHER = shlex.join([PYTHON, str(ENTRY)]).replace("{", "{{").replace("}", "}}")
-shell.prefix("set -euo pipefail; gozero() {{ " + LAUNCHER + ' "$@"; }}; ')
+LAUNCHER = shlex.join(["python" if CONDA else sys.executable, str(ENTRY)])
+shell.prefix("set -euo pipefail; gozero() {{ %s \"$@\"; }}; " % LAUNCHER)
 
-ASPECTS = ["mf", "bp", "cc"]
+# DIAMOND comes from bioconda only where it is not installed already.
+HAS_DIAMOND = bool(shutil.which("diamond"))
+SEARCH_ENV = "../envs/data.yaml" if HAS_DIAMOND else "../envs/diamond.yaml"
+USES_BEST = bool(plan.embeddings() or config["stack"]["stackers"] or not plan.trains)
+MODEL_ENV = "../envs/best.yaml" if USES_BEST else "../envs/train.yaml"
 
-
-def source(name):
-    """The file of an input, or no file when the run goes without it."""
-    if name in ("split", "ia", "embeddings"):
-        return config["data"][name] or []
-    from gozero.sources.locations import input_path
-
-    return input_path(name, config) or []
+source = plan.source
 
 
-def memory(base_mb, per_input_mb=0):
+wildcard_constraints:
+    aspect="|".join(ASPECTS),
+    fit="|".join(["evaluated", "final", *ABLATIONS]),
+    network="network|conditional|semantic|mlp",
+    job=r"\d+",
+
+
+def memory(base, per_input_mb=0):
     """A request that follows the size of the job's input, and doubles on a retry."""
     return lambda wildcards, input, attempt: int(
-        (base_mb + per_input_mb * input.size_mb) * 2 ** (attempt - 1)
+        (base + per_input_mb * input.size_mb) * 2 ** (attempt - 1)
     )
 
 
@@ -52,11 +59,31 @@ def gpus():
     return int(config["training"]["device"] == "cuda")
 
 
+def third_of_cores():
+    """So that the three aspects run side by side."""
+    return max(1, min((workflow.cores or 1) // 3, 8))
+
+
+def settings(*sections, **single):
+    """Part of the config as one parameter, so that a change reruns only the rules that read it."""
+    return json.dumps({key: value for s in sections for key, value in config[s].items()} | single)
+
+
 def fasta_to_scan(wildcards):
-    if wildcards.name == "training":
-        return "results/dataset/proteins.fasta"
-    return {Path(path).name: path for path in config["predict"]["fasta"]}[wildcards.name]
+    return ({"training": "results/dataset/proteins.fasta"} | plan.queries)[wildcards.name]
+
+
+def corpus(fit):
+    """What every fitting step reads, but for the embeddings."""
+    return {
+        "dataset": "results/dataset/dataset.parquet",
+        "terms": "results/ontology/terms.parquet",
+        "taxonomy": "results/ontology/taxonomy.parquet",
+        "hits": plan.training_hits(fit),
+    }
 
 
 def default_targets():
-    return ["results/dataset/labels.parquet"]
+    predictions = expand("results/predictions/{name}.html", name=plan.queries)
+    trained = ["results/model/model.json", "results/metrics.parquet", "results/report.html"]
+    return predictions + trained * plan.trains

@@ -2,6 +2,11 @@
 
 from pathlib import Path
 
+DIAMOND_REMEDY = (
+    "Install it (apt install diamond-aligner, or bioconda's diamond), "
+    "or run the workflow with --use-conda."
+)
+
 
 class UserError(Exception):
     """Bad input or set-up. The message says what is wrong and what to do about it."""

@@ -21,7 +21,14 @@ def load_settings(given: dict[str, Any], pipeline: Path) -> dict[str, Any]:
     preset = str(given.get("preset", settings["preset"]))
     if preset not in presets:
         raise UserError(f"config: unknown preset '{preset}'. Use {', '.join(sorted(presets))}.")
+    # A variant may change any setting of the model, and inherits those that it leaves alone.
+    inherited = dict.fromkeys(settings["model"], ...)
+    settings["variants"] = {name: inherited | own for name, own in settings["variants"].items()}
     settings = _overlay(_overlay(settings, _read(presets[preset])), given)
+    if isinstance(settings["variants"], dict):
+        for name, variant in settings["variants"].items():
+            if isinstance(variant, dict):
+                settings["variants"][name] = {k: v for k, v in variant.items() if v is not ...}
     data = settings["data"]
     if isinstance(data, dict):
         for key in ("uniprot", "later_uniprot"):
@@ -65,7 +72,7 @@ def _as_meant(value: Any, is_text: bool) -> Any:
     if not isinstance(value, str):
         return value
     # --config passes every nested value as text, and YAML reads 1e-3 as text.
-    if not is_text or value == "null":
+    if not is_text or value.lower() in ("null", "true", "false"):
         try:
             return json.loads(value.lower())
         except ValueError:

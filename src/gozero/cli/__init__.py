@@ -10,10 +10,10 @@ import sys
 from collections.abc import Sequence
 
 from gozero import __version__
-from gozero.cli import normalize, step
+from gozero.cli import evaluate, normalize, predict, step, workflow
 from gozero.errors import UserError
 
-_COMMANDS = (normalize, step)
+_COMMANDS = (workflow, predict, evaluate, normalize, step)
 
 
 def build_parser() -> argparse.ArgumentParser:

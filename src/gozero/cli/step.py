@@ -34,6 +34,18 @@ STEPS = {
     "fetch-language-model": "gozero.features.embeddings:fetch_language_model",
     "embed-shard": "gozero.features.embeddings:embed_shard",
     "gather-embeddings": "gozero.features.embeddings:gather_embeddings",
+    "weigh-terms": "gozero.dataset.labels:weigh_terms",
+    "train": "gozero.models.steps:train",
+    "fold": "gozero.models.stacking:fold",
+    "stack": "gozero.models.stacking:stack",
+    "blend": "gozero.models.stacking:blend",
+    "assemble": "gozero.models.packing:assemble",
+    "release": "gozero.models.packing:release",
+    "pack": "gozero.models.packing:pack",
+    "fetch-model": "gozero.prediction.sources:fetch_model",
+    "score": "gozero.prediction.trial:score",
+    "gather-scores": "gozero.evaluation.steps:gather_scores",
+    "ablation": "gozero.evaluation.steps:tabulate_ablation",
     "report": "gozero.report.run:write_run_report",
 }
 

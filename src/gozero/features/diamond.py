@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-from gozero.errors import UserError
+from gozero.errors import DIAMOND_REMEDY, UserError
 from gozero.formats.fasta import write_fasta
 
 HITS = pa.schema(
@@ -25,10 +25,6 @@ HITS = pa.schema(
     }
 )
 HITS_PER_QUERY = 25
-MISSING = (
-    "Install it (apt install diamond-aligner, or bioconda's diamond), "
-    "or run the workflow with --use-conda."
-)
 _FIELDS = ("qseqid", "sseqid", "bitscore", "pident", "qcovhsp", "scovhsp")
 # A fixed size keeps a hit's e-value, and so a protein's scores, apart from the rest of the database.
 _NOMINAL_RESIDUES = 25_000_000
@@ -38,10 +34,13 @@ class Database:
     """Sequences indexed afresh by the installed DIAMOND, whose index format may be its own."""
 
     def __init__(self, sequences: Sequence[str], threads: int):
+        if not shutil.which("diamond"):
+            raise UserError(f"DIAMOND is not on PATH. {DIAMOND_REMEDY}")
         self.threads = threads
-        self._folder = tempfile.TemporaryDirectory(prefix="gozero-")
+        self._folder = tempfile.TemporaryDirectory(prefix="gozero-", ignore_cleanup_errors=True)
         self._index = Path(self._folder.name) / "subjects.dmnd"
-        self._run("makedb", "--in", self._fasta("subjects", sequences))
+        self._subjects = self._fasta("subjects", sequences)
+        self._process: subprocess.Popen[str] | None = None
 
     def __enter__(self) -> "Database":
         return self
@@ -49,6 +48,9 @@ class Database:
     def __exit__(
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
+        """Stops a search that another thread is still waiting for."""
+        if self._process:
+            self._process.kill()
         self._folder.cleanup()
 
     def search(
@@ -61,12 +63,16 @@ class Database:
         """`HITS` by query, best first. Proteins are row numbers. A `limit` of 0 keeps all."""
         output = self._index.with_name("hits.tsv")
         output.write_bytes(b"")
+        if not self._index.exists():
+            self._run("makedb", "--in", self._subjects)
         if len(queries):
             self._run(
                 *("blastp", "--query", self._fasta("queries", queries), "--out", output),
                 *([] if sensitivity == "default" else [f"--{sensitivity}"]),
                 *(["--id", min_identity] if min_identity else []),
                 *("--max-target-seqs", limit, "--dbsize", _NOMINAL_RESIDUES),
+                # A peptide may hold only the letters of DNA, which would stop DIAMOND.
+                "--ignore-warnings",
                 *("--tmpdir", self._folder.name, "--outfmt", 6, *_FIELDS),
             )
         hits = HITS.empty_table()
@@ -86,15 +92,15 @@ class Database:
         return path
 
     def _run(self, *arguments: object) -> None:
-        if not shutil.which("diamond"):
-            raise UserError(f"DIAMOND is not on PATH. {MISSING}")
-        # A short peptide may hold only the letters of DNA, which is a warning that stops DIAMOND.
         options: Iterable[object] = ("--db", self._index, "--threads", self.threads, "--quiet")
-        command = ["diamond", *map(str, (*arguments, *options)), "--ignore-warnings"]
-        result = subprocess.run(command, capture_output=True, text=True, errors="replace")
+        command = ["diamond", *map(str, (*arguments, *options))]
+        self._process = result = subprocess.Popen(
+            command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, errors="replace"
+        )
+        message = result.communicate()[1]
         if result.returncode:
             raise UserError(
                 f"diamond {arguments[0]} failed with status {result.returncode}: "
-                f"{result.stderr.strip()[-500:] or 'no message'}. "
+                f"{message.strip()[-500:] or 'no message'}. "
                 "Check that DIAMOND 2.1 or later runs, with memory and space in TMPDIR."
             )

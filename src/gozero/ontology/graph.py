@@ -81,6 +81,13 @@ class Graph:
         for child, parent in self.edges_upwards:
             np.maximum(rows[parent], rows[child], out=rows[parent])
 
+    def lower_children(self, scores: np.ndarray, movable: np.ndarray | None = None) -> None:
+        """Lower each row, or each `movable` one, in place, to its weakest parent's."""
+        rows = list(scores)
+        for child, parent in reversed(self.edges_upwards):
+            if movable is None or movable[child]:
+                np.minimum(rows[child], rows[parent], out=rows[child])
+
 
 def reachable(edges: sparse.csr_array) -> sparse.csr_array:
     """The reflexive and transitive closure of a boolean matrix, which may have cycles."""

@@ -1,6 +1,7 @@
 """Species lineages, and the terms that GO rules out for a species."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -97,6 +98,10 @@ class TaxonRules:
         only = constraints["only"].to_numpy()
         return cls(ontology, taxonomy, terms, only, pd.Index(taxa), named)
 
+    @cached_property
+    def _lineages(self) -> list[set[int]]:
+        return [set(self.taxonomy.lineage(taxon)) for taxon in self.taxa]
+
     def forbidden(self, taxon: int) -> np.ndarray:
         """Boolean by term. Constraints pass down to descendants. An unknown species has none."""
         broken = np.zeros(len(self.ontology), dtype=bool)
@@ -104,7 +109,7 @@ class TaxonRules:
             return broken
         inside = self.named @ self.taxa.isin(self.taxonomy.lineage(taxon))
         # A species given as a wide group, such as Eukaryota, may yet lie in a taxon below it.
-        below = [taxon in self.taxonomy.lineage(other) for other in self.taxa]
+        below = [taxon in lineage for lineage in self._lineages]
         possible = inside | self.named @ np.array(below, dtype=bool)
         violated = np.where(self.only, ~possible, inside) & (self.terms >= 0)
         broken[self.terms[violated]] = True

@@ -1,0 +1,8 @@
+# Adds a protein language model, the conditional model, DeepGO-SE's ensemble and two stackers.
+# Without conda, it needs: pip install ".[best]"
+model:
+  inputs: [domains, homologues, species, sequence, knowledge, embeddings]
+stack:
+  networks: [conditional, semantic]
+  stackers: [trees, graph]
+  smoothing: [0, 0.3, 0.6]

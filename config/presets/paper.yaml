@@ -1,0 +1,32 @@
+# DeepGOZero as published (Kulmanov and Hoehndorf, 2022). It needs a GPU, or days.
+data:
+  uniprot: "2021_04"
+  # The paper's 2021-11-16 is not known to be in GO's archive. This is the nearest that is.
+  ontology: "2021-10-26"
+  taxonomy: null
+  taxon_constraints: null
+labels:
+  propagation: published
+homology:
+  sensitivity: more-sensitive
+model:
+  terms: ball
+  inputs: [domains]
+  width: 1024
+  term_width: 1024
+  dropout: 0.1
+  members: 1
+  epochs: 40
+  patience: 10
+  batch_size: 37
+  learning_rate: 0.0005
+  rate_drops: [5, 20]
+  weight_decay: 0
+  other_aspects: 0
+  axiom_weight: 1
+  axiom_sample: 0
+  term_sample: 0
+stack:
+  learned: false
+training:
+  final_fit: false

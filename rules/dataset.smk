@@ -1,0 +1,129 @@
+# Needs the flat file and the ontology. Makes the dataset: proteins, splits and closed labels.
+
+
+rule parse:
+    input:
+        flat_file=source("uniprot"),
+    output:
+        entries="results/dataset/entries.parquet",
+    log:
+        "logs/parse.log",
+    benchmark:
+        "logs/benchmarks/parse.tsv"
+    conda:
+        "../envs/data.yaml"
+    threads: 1
+    resources:
+        mem_mb=memory(1000),
+        runtime=minutes(10, per_input_mb=0.02),
+    params:
+        version=VERSION,
+    shell:
+        "gozero step parse --flat-file {input.flat_file:q} --output {output.entries:q}"
+        " 2>&1 | tee {log:q}"
+
+
+rule select:
+    input:
+        entries="results/dataset/entries.parquet",
+        terms="results/ontology/terms.parquet",
+    output:
+        proteins="results/dataset/proteins.parquet",
+        fasta="results/dataset/proteins.fasta",
+        counts="results/dataset/selection_counts.parquet",
+    log:
+        "logs/select.log",
+    benchmark:
+        "logs/benchmarks/select.tsv"
+    conda:
+        "../envs/data.yaml"
+    threads: 1
+    resources:
+        mem_mb=memory(1000, per_input_mb=10),
+        runtime=minutes(10),
+    params:
+        settings=settings(evidence=config["labels"]["evidence"], exclude=config["labels"]["exclude"]),
+        version=VERSION,
+    shell:
+        "gozero step select --entries {input.entries:q} --terms {input.terms:q}"
+        " --settings {params.settings:q} --proteins {output.proteins:q} --fasta {output.fasta:q}"
+        " --counts {output.counts:q} 2>&1 | tee {log:q}"
+
+
+rule split:
+    input:
+        proteins="results/dataset/proteins.parquet",
+        given=source("split"),
+        links=plan.hits("links") if plan.links_homologues else [],
+    output:
+        split="results/dataset/split.parquet",
+    log:
+        "logs/split.log",
+    benchmark:
+        "logs/benchmarks/split.tsv"
+    conda:
+        "../envs/data.yaml"
+    threads: 1
+    resources:
+        mem_mb=memory(1000, per_input_mb=10),
+        runtime=minutes(10),
+    params:
+        settings=settings("split"),
+        seed=0 if source("split") else config["seed"],
+        version=VERSION,
+    shell:
+        "gozero step split --proteins {input.proteins:q} --given {input.given:q}"
+        " --links {input.links:q} --settings {params.settings:q} --seed {params.seed:q}"
+        " --output {output.split:q} 2>&1 | tee {log:q}"
+
+
+rule label:
+    input:
+        proteins="results/dataset/proteins.parquet",
+        split="results/dataset/split.parquet",
+        terms="results/ontology/terms.parquet",
+        domains=["results/scans/training/domains.tsv"] * config["interproscan"]["training_proteins"],
+    output:
+        dataset="results/dataset/dataset.parquet",
+        counts="results/dataset/split_counts.parquet",
+    log:
+        "logs/label.log",
+    benchmark:
+        "logs/benchmarks/label.tsv"
+    conda:
+        "../envs/data.yaml"
+    threads: 1
+    resources:
+        mem_mb=memory(1000, per_input_mb=40),
+        runtime=minutes(10),
+    params:
+        settings=settings(propagation=config["labels"]["propagation"], withhold=config["data"]["withhold"]),
+        version=VERSION,
+    shell:
+        "gozero step label --proteins {input.proteins:q} --split {input.split:q}"
+        " --terms {input.terms:q} --domains {input.domains:q} --settings {params.settings:q}"
+        " --output {output.dataset:q} --counts {output.counts:q} 2>&1 | tee {log:q}"
+
+
+rule weigh_terms:
+    input:
+        dataset="results/dataset/dataset.parquet",
+        terms="results/ontology/terms.parquet",
+        given=source("ia"),
+    output:
+        ia="results/dataset/ia.parquet",
+    log:
+        "logs/weigh_terms.log",
+    benchmark:
+        "logs/benchmarks/weigh_terms.tsv"
+    conda:
+        "../envs/data.yaml"
+    threads: 1
+    resources:
+        mem_mb=memory(1000, per_input_mb=30),
+        runtime=minutes(10),
+    params:
+        version=VERSION,
+    shell:
+        "gozero step weigh-terms --dataset {input.dataset:q} --terms {input.terms:q}"
+        " --given {input.given:q} --output {output.ia:q} 2>&1 | tee {log:q}"

@@ -1,0 +1,67 @@
+"""A run's dataset together with its hits and embeddings, as the fitting steps read it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from gozero.dataset.labels import Dataset
+from gozero.features.homology import NO_HITS, Hits
+from gozero.features.reference import Evidence, Reference
+from gozero.formats import parquet
+from gozero.formats.embeddings import read_keys, read_vectors
+from gozero.ontology.taxa import Taxonomy
+from gozero.ontology.terms import Ontology
+
+# A network that trained on closer hits would lean on them, and fail where there are none.
+_REMOTE_IDENTITY = 50
+
+
+def read_hits(paths: list[Path]) -> pd.DataFrame:
+    return pd.concat(map(parquet.read_frame, paths), ignore_index=True) if paths else NO_HITS
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """`hits` and `embeddings` are numbered by the dataset's rows."""
+
+    ontology: Ontology
+    taxonomy: Taxonomy
+    dataset: Dataset
+    hits: pd.DataFrame
+    embeddings: np.ndarray | None
+
+    @classmethod
+    def load(
+        cls, dataset: Path, terms: Path, taxonomy: Path, hits: list[Path], embeddings: Path | None
+    ) -> "Corpus":
+        ontology = Ontology.load(terms)
+        data, vectors = Dataset.load(dataset, ontology), None
+        if embeddings:
+            accessions = pd.Index(read_keys(embeddings)["accession"])
+            rows = accessions.get_indexer(data.proteins["accession"].to_pandas())
+            vectors = read_vectors(embeddings, rows)
+        return cls(ontology, Taxonomy(parquet.read_table(taxonomy)), data, read_hits(hits), vectors)
+
+    def reference(self, rows: np.ndarray) -> Reference:
+        proteins, labels = self.dataset.proteins.take(rows), self.dataset.labels[rows]
+        return Reference(proteins, labels, self.ontology, self.taxonomy)
+
+    def evidence(
+        self, reference: Reference, rows: np.ndarray, subjects: np.ndarray, remote: bool = False
+    ) -> Evidence:
+        """For the proteins in `rows`, with hits among `subjects`. Those are the reference's rows,
+        followed by any others that may lend their labels."""
+        hits = self.hits[self.hits["identity"] < _REMOTE_IDENTITY] if remote else self.hits
+        lenders = None
+        if len(others := subjects[len(reference) :]):
+            lenders = reference.joined_by(
+                self.dataset.proteins.take(others), self.dataset.labels[others]
+            )
+        return reference.evidence(
+            self.dataset.proteins.take(rows),
+            Hits.among(hits, rows, subjects),
+            None if self.embeddings is None else self.embeddings[rows],
+            lenders,
+        )

@@ -1,0 +1,199 @@
+"""The annotated proteins that a model stands on, and what they tell about other proteins."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from gozero.dataset.labels import keep_columns, term_counts
+from gozero.features.homology import Hits
+from gozero.features.inputs import Inputs, scale_rows, unit_rows
+from gozero.features.sequence import sequence_features
+from gozero.formats.ragged import to_matrix
+from gozero.ontology.taxa import Taxonomy
+from gozero.ontology.terms import Ontology
+
+COLUMNS = ["accession", "taxon", "sequence", "interpro"]
+# Lists of non-experimental GO terms and of words from papers, which a dataset may also have.
+KNOWLEDGE = ["prior_terms", "words"]
+# Rarer terms and words, and fainter shares, cost more time than they tell.
+_FEWEST_PROTEINS_OF_A_TERM = 30
+_FEWEST_PROTEINS_OF_A_WORD = 5
+_SMALLEST_SHARE = 0.1
+PROTEINS_AT_ONCE = 512
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that is known of some proteins. `hits` are among the proteins of `lenders`."""
+
+    inputs: Inputs
+    taxa: np.ndarray
+    prior_terms: sparse.csr_array
+    hits: Hits
+    lenders: "Reference"
+
+    def __len__(self) -> int:
+        return len(self.inputs)
+
+    def __getitem__(self, rows: np.ndarray) -> "Evidence":
+        """`rows` must be ascending."""
+        return Evidence(
+            self.inputs[rows],
+            self.taxa[rows],
+            self.prior_terms[rows],
+            self.hits[rows],
+            self.lenders,
+        )
+
+    def chunks(self, size: int = PROTEINS_AT_ONCE) -> Iterator[tuple[np.ndarray, "Evidence"]]:
+        """Parts small enough to be scored against every term at once, with their rows."""
+        for start in range(0, len(self), size):
+            rows = np.arange(start, min(start + size, len(self)))
+            yield rows, self[rows]
+
+    def without(
+        self, domains: np.ndarray | bool = False, species: np.ndarray | bool = False
+    ) -> "Evidence":
+        """As if the marked proteins came without these. One without domains is a bare sequence,
+        so it has no prior knowledge either."""
+        bare, placed = ~np.broadcast_to(domains, len(self)), ~np.broadcast_to(species, len(self))
+        names = ("domains", *KNOWLEDGE)
+        kept = {name: scale_rows(getattr(self.inputs, name), bare) for name in names}
+        inputs = replace(self.inputs, lineage=scale_rows(self.inputs.lineage, placed), **kept)
+        prior_terms = scale_rows(self.prior_terms, bare)
+        return replace(self, inputs=inputs, taxa=self.taxa * placed, prior_terms=prior_terms)
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A model's homology database, from which its vocabularies follow.
+
+    `proteins` has the `COLUMNS`. `labels` is closed and boolean, proteins × terms.
+    """
+
+    proteins: pa.Table
+    labels: sparse.csr_array
+    ontology: Ontology
+    taxonomy: Taxonomy
+
+    def __len__(self) -> int:
+        return len(self.proteins)
+
+    @cached_property
+    def entries(self) -> pa.Array:
+        """The InterPro entries that the model knows."""
+        return pc.unique(pc.list_flatten(self.proteins["interpro"])).sort()
+
+    @cached_property
+    def domains(self) -> sparse.csr_array:
+        return to_matrix(self.proteins["interpro"], self.entries)
+
+    @cached_property
+    def taxa(self) -> np.ndarray:
+        return self.proteins["taxon"].to_numpy()
+
+    @cached_property
+    def term_counts(self) -> np.ndarray:
+        return term_counts(self.labels)
+
+    @cached_property
+    def labels_by_aspect(self) -> dict[str, sparse.csr_array]:
+        return {aspect: self.labels[:, terms] for aspect, terms in self.ontology.slices.items()}
+
+    @cached_property
+    def _common(self) -> np.ndarray:
+        return np.flatnonzero(self.term_counts >= _FEWEST_PROTEINS_OF_A_TERM)
+
+    @cached_property
+    def _common_labels(self) -> sparse.csr_array:
+        return self.labels[:, self._common]
+
+    @cached_property
+    def _clades(self) -> pa.Array:
+        """One taxon for each distinct set of the known species: the widest that holds just those.
+
+        Parents come before children, so that training can cut a lineage short.
+        """
+        species_below: dict[int, list[int]] = {}
+        for species in np.unique(self.taxa).tolist():
+            for taxon in self.taxonomy.lineage(species):
+                species_below.setdefault(taxon, []).append(species)
+        widest: dict[tuple[int, ...], int] = {}
+        for taxon, members in species_below.items():
+            widest.setdefault(tuple(members), taxon)
+        return pa.array(widest.values(), pa.int64())
+
+    @cached_property
+    def _word_weights(self) -> pd.Series:
+        """Inverse document frequency, by word."""
+        words = pc.list_flatten(_lists(self.proteins, "words")).to_pandas()
+        counts = words.value_counts().sort_index()
+        return np.log(len(self) / counts[counts >= _FEWEST_PROTEINS_OF_A_WORD])
+
+    def joined_by(self, proteins: pa.Table, labels: sparse.csr_array) -> "Reference":
+        """With more proteins to borrow from, but no new term."""
+        labels = sparse.vstack([self.labels, keep_columns(labels, self.term_counts > 0)], "csr")
+        tables = [table.select(COLUMNS) for table in (self.proteins, proteins)]
+        return replace(self, proteins=pa.concat_tables(tables), labels=labels)
+
+    def evidence(
+        self,
+        queries: pa.Table,
+        hits: Hits,
+        embeddings: np.ndarray | None = None,
+        lenders: "Reference | None" = None,
+    ) -> Evidence:
+        """For a table of `taxon`, `sequence` and `interpro`, with its hits among `lenders`, which
+        are this reference's own proteins unless given."""
+        domains, labels = self.domains, self._common_labels
+        if lenders:
+            domains = to_matrix(lenders.proteins["interpro"], self.entries)
+            labels = lenders.labels[:, self._common]
+        # A lone weak hit holds all of its query's bit score, but should not be trusted so far.
+        bits = hits.best("bits")
+        shares = scale_rows(hits.shares(power=2), bits / (bits + 30))
+        taxa = queries["taxon"].to_numpy()
+        prior_terms, words = self._knowledge(queries)
+        inputs = Inputs(
+            domains=to_matrix(queries["interpro"], self.entries).astype(np.float32),
+            borrowed_domains=_pruned(shares @ domains),
+            borrowed_terms=_pruned(shares @ labels),
+            lineage=self._lineages(taxa),
+            prior_terms=unit_rows(prior_terms[:, self._common]),
+            words=words,
+            numbers=sequence_features(queries["sequence"].to_pylist()),
+            embeddings=np.empty((len(queries), 0)) if embeddings is None else embeddings,
+        )
+        return Evidence(inputs, taxa, prior_terms, hits, lenders or self)
+
+    def _lineages(self, taxa: np.ndarray) -> sparse.csr_array:
+        distinct, which = np.unique(taxa, return_inverse=True)
+        lists = pa.array([self.taxonomy.lineage(taxon) for taxon in distinct], pa.list_(pa.int64()))
+        return to_matrix(lists, self._clades)[which].astype(np.float32)
+
+    def _knowledge(self, queries: pa.Table) -> tuple[sparse.csr_array, sparse.csr_array]:
+        prior_terms = to_matrix(_lists(queries, "prior_terms"), self.ontology.live["id"])
+        if prior_terms.nnz:
+            prior_terms = self.ontology.graph.close(prior_terms)
+        weights = self._word_weights
+        words = to_matrix(_lists(queries, "words"), pa.array(weights.index, pa.string()))
+        return prior_terms, unit_rows(words @ sparse.diags_array(weights.to_numpy(np.float32)))
+
+
+def _lists(table: pa.Table, name: str) -> pa.Array | pa.ChunkedArray:
+    return (
+        table[name] if name in table.schema.names else pa.nulls(len(table), pa.list_(pa.string()))
+    )
+
+
+def _pruned(shares: sparse.csr_array) -> sparse.csr_array:
+    shares.data[shares.data < _SMALLEST_SHARE] = 0
+    shares.eliminate_zeros()
+    shares.sort_indices()
+    return shares

@@ -1,0 +1,138 @@
+"""The random batches of an epoch."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import Tensor
+
+from gozero.features.inputs import Inputs, scale_rows
+from gozero.models.bags import Bags
+from gozero.models.network import arrange
+from gozero.models.task import Examples, Task
+
+# How often training hides each input, so that the network copes without it.
+_NO_DOMAINS = 0.25
+_ONE_DOMAIN_LOST = 0.15
+_NO_HOMOLOGUES = 0.3
+_NO_SPECIES = 0.1
+_LINEAGE_CUT = 0.15
+_NO_PRIOR_KNOWLEDGE = 0.5
+_OWN_TOKEN_HIDDEN = 0.3
+
+
+class Targets(NamedTuple):
+    """For a matrix of terms × proteins: the flat positions of true cells, and each cell's weight."""
+
+    positives: Tensor
+    weights: Tensor
+
+
+class Batch(NamedTuple):
+    """`classes` composes the batch's `terms`, and then the classes that `axioms` refer to."""
+
+    bags: Bags
+    numbers: Tensor
+    classes: Bags
+    terms: Tensor
+    targets: Targets
+    axioms: list[Tensor]
+
+
+def batches(task: Task, random: np.random.Generator, device: torch.device) -> Iterator[Batch]:
+    recipe, inputs = task.recipe, task.train.inputs
+    bags, numbers = arrange(
+        _with_gaps(inputs, random) if recipe.composed else inputs, recipe.inputs
+    )
+    for rows in np.array_split(random.permutation(len(inputs)), task.steps_per_epoch):
+        terms, weights = _sample_terms(task.train.labels[rows], recipe.term_sample, random)
+        classes, axioms = _sample_axioms(task, random)
+        classes = np.concatenate([task.trained[terms], classes])
+        yield Batch(
+            Bags.of(bags[rows], device, learning=True),
+            _tensor(numbers[rows], device),
+            Bags.of(_compose(task, classes, random), device, learning=True),
+            _tensor(task.trained[terms], device),
+            targets(task, task.train, rows, terms, weights, device),
+            [_tensor(form, device) for form in axioms],
+        )
+
+
+def targets(
+    task: Task,
+    examples: Examples,
+    rows: np.ndarray,
+    terms: np.ndarray,
+    term_weights: np.ndarray,
+    device: torch.device,
+) -> Targets:
+    """For some of the trained `terms`, each with a weight."""
+    proteins, places = examples.labels[rows][:, terms].nonzero()
+    by_aspect = np.ascontiguousarray(examples.aspect_weights[rows].T)
+    weights = by_aspect[task.term_aspects[terms]]
+    weights *= term_weights[:, None].astype(np.float32)
+    if examples.counted is not None:
+        weights *= examples.counted[rows][:, terms].T.toarray(order="C")
+    return Targets(
+        _tensor(places.astype(np.int64) * len(rows) + proteins, device), _tensor(weights, device)
+    )
+
+
+def _tensor(array: np.ndarray, device: torch.device) -> Tensor:
+    return torch.from_numpy(array).to(device, non_blocking=True)
+
+
+def _sample_terms(
+    labels: sparse.csr_array, size: int, random: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Every term of the batch's proteins, and `size` of the rest, weighted to be unbiased."""
+    present = np.bincount(labels.indices, minlength=labels.shape[1]) > 0
+    absent = np.flatnonzero(~present)
+    count = min(size or len(absent), len(absent))
+    terms = np.concatenate([np.flatnonzero(present), random.choice(absent, count, replace=False)])
+    return terms, np.where(present[terms], 1, len(absent) / max(count, 1))
+
+
+def _sample_axioms(task: Task, random: np.random.Generator) -> tuple[np.ndarray, list[np.ndarray]]:
+    """The classes of a sample of axioms, and those axioms with the classes numbered anew."""
+    if not task.recipe.axiom_weight:
+        return np.empty(0, dtype=np.int64), []
+    sampled = task.axioms.sample(task.recipe.axiom_sample, random)
+    classes = np.unique(np.concatenate([rows[:, :3] for rows in sampled]))
+    classes = classes[classes >= 0]
+    return classes, [np.column_stack([classes.searchsorted(r[:, :3]), r[:, 3]]) for r in sampled]
+
+
+def _compose(task: Task, classes: np.ndarray, random: np.random.Generator) -> sparse.csr_array:
+    """Some terms lose their own token, and are scored as an unseen term would be."""
+    weights = task.composition[classes]
+    hidden = np.where(random.random(len(classes)) < _OWN_TOKEN_HIDDEN, task.own_tokens[classes], -1)
+    weights.data[weights.indices == np.repeat(hidden, np.diff(weights.indptr))] = 0
+    return weights
+
+
+def _with_gaps(inputs: Inputs, random: np.random.Generator) -> Inputs:
+    def kept(share_lost: float, count: int = len(inputs)) -> np.ndarray:
+        return random.random(count) >= share_lost
+
+    domains = scale_rows(inputs.domains, kept(_NO_DOMAINS))
+    domains.data *= kept(_ONE_DOMAIN_LOST, domains.nnz)
+    domains.eliminate_zeros()
+    # A lineage cut short is what a species absent from training looks like.
+    depths = np.diff(inputs.lineage.indptr)
+    reach = np.where(kept(_LINEAGE_CUT), depths, np.ceil(depths * random.random(len(inputs))))
+    lineage = inputs.lineage.copy()
+    level = np.arange(lineage.nnz) - np.repeat(lineage.indptr[:-1], depths)
+    lineage.data *= level < np.repeat(reach, depths)
+    known_before = kept(_NO_PRIOR_KNOWLEDGE)
+    return replace(
+        inputs,
+        domains=domains,
+        borrowed_terms=scale_rows(inputs.borrowed_terms, kept(_NO_HOMOLOGUES)),
+        lineage=scale_rows(lineage, kept(_NO_SPECIES)),
+        prior_terms=scale_rows(inputs.prior_terms, known_before),
+        words=scale_rows(inputs.words, known_before),
+    )

@@ -1,0 +1,61 @@
+"""Gradient-boosted trees on protein-term pairs."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from gozero.errors import UserError
+from gozero.files import write_text
+from gozero.models.candidates import Cells
+from gozero.models.stackers import Cases, thinned
+from gozero.ontology.graph import Graph
+
+try:
+    import lightgbm
+except ImportError:
+    raise UserError('This model needs LightGBM. Install it with pip install ".[best]".') from None
+
+_MOST_PAIRS = 2_000_000
+_TREES = 60
+
+
+@dataclass(frozen=True)
+class Trees:
+    """The trees start from the networks' logit, so they learn only its errors."""
+
+    booster: lightgbm.Booster
+
+    @classmethod
+    def fit(cls, cases: list[Cases], graph: Graph, seed: int, threads: int) -> "Trees":
+        names = list(cases[0].cells.features)
+        features, true, weights = thinned(cases, _MOST_PAIRS, seed)
+        start = features[:, names.index("logit")]
+        pairs = lightgbm.Dataset(
+            features, true, weight=weights, init_score=start, feature_name=names
+        )
+        settings = {
+            "objective": "binary",
+            "learning_rate": 0.15,
+            "num_leaves": 48,
+            "min_data_in_leaf": 500,
+            "lambda_l2": 100,
+            "deterministic": True,
+            "force_row_wise": True,
+            "seed": seed,
+            "num_threads": threads,
+            "verbosity": -1,
+        }
+        return cls(lightgbm.train(settings, pairs, _TREES))
+
+    @classmethod
+    def load(cls, path: Path) -> "Trees":
+        return cls(lightgbm.Booster(model_str=path.read_text(encoding="utf-8")))
+
+    def save(self, path: Path) -> None:
+        write_text(path, self.booster.model_to_string())
+
+    def logits(self, cells: Cells, graph: Graph) -> np.ndarray:
+        features = cells.matrix(self.booster.feature_name())
+        correction = np.asarray(self.booster.predict(features, raw_score=True), np.float32)
+        return cells.features["logit"] + correction

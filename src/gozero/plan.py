@@ -1,0 +1,177 @@
+"""What a run will do, worked out from its settings before any job starts.
+
+A *fit* is one training of the model: `evaluated` on the train split, `final` on every split, or
+`without_X` for the ablation. The Snakefile imports this module, so it stays light.
+"""
+
+import importlib.util
+import json
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from gozero.errors import DIAMOND_REMEDY, UserError
+from gozero.interproscan.programs import required_programs
+from gozero.sources.locations import NAMES, downloads, input_path, is_url
+
+ASPECTS = ["mf", "bp", "cc"]
+ABLATIONS = [f"without_{x}" for x in ("axioms", "definitions", "names", "species", "homology")]
+_LOCAL_INPUTS = ("split", "ia", "embeddings")
+_PROTEIN_FILE_ENDING = re.compile(
+    r"(\.(fasta|faa|fa|fas|pep|txt))?(\.(gz|bz2|xz))?$", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Plan:
+    config: dict[str, Any]
+
+    def source(self, name: str) -> str | list[str]:
+        """The file of an input, or no file when the run goes without it."""
+        if name in _LOCAL_INPUTS:
+            return str(Path(path).expanduser()) if (path := self.config["data"][name]) else []
+        return input_path(name, self.config) or []
+
+    @property
+    def sources(self) -> list[str]:
+        return [name for name in (*NAMES, *_LOCAL_INPUTS) if self.source(name)]
+
+    @property
+    def trains(self) -> bool:
+        return not self.config["predict"]["model"]
+
+    @property
+    def shipped_fit(self) -> str:
+        wanted = self.config["training"]["final_fit"]
+        return (
+            "final" if (not self.source("split") if wanted == "auto" else wanted) else "evaluated"
+        )
+
+    @property
+    def links_homologues(self) -> bool:
+        return not self.source("split") and self.config["split"]["identity"] is not None
+
+    def networks(self, fit: str) -> list[str]:
+        return ["network", *([] if fit in ABLATIONS else self.config["stack"]["networks"])]
+
+    def stackers(self, fit: str) -> list[str]:
+        return [] if fit in ABLATIONS else self.config["stack"]["stackers"]
+
+    def recipe(self, fit: str, network: str) -> dict[str, Any]:
+        variants = self.config["variants"]
+        recipe = self.config["model"] | variants.get(network, {}) | variants.get(fit, {})
+        changes: dict[str, dict[str, Any]] = {
+            "without_axioms": {"axiom_weight": 0},
+            "without_definitions": {"definitions": False},
+            "without_names": {"names": False},
+            "without_species": {"inputs": [i for i in recipe["inputs"] if i != "species"]},
+        }
+        return recipe | changes.get(fit, {})
+
+    def embeddings(self, *networks: str) -> list[str]:
+        """The embeddings file, if one of these networks reads it. By default, any of the run's."""
+        recipes = (
+            self.recipe("evaluated", name) for name in networks or self.networks("evaluated")
+        )
+        return ["results/embeddings.parquet"] * any("embeddings" in r["inputs"] for r in recipes)
+
+    def has_homology(self, fit: str) -> bool:
+        return self.config["homology"]["enabled"] and fit != "without_homology"
+
+    def hits(self, search: str, fit: str = "evaluated") -> list[str]:
+        jobs = range(self.config["homology"]["jobs"] * self.has_homology(fit))
+        return [f"results/homology/{search}.{job}.parquet" for job in jobs]
+
+    def training_hits(self, fit: str) -> list[str]:
+        return self.hits("final" if fit == "final" else "training", fit)
+
+    def model_parts(self, fit: str) -> list[str]:
+        """The final fit keeps the evaluated fit's blend, having no held-out proteins of its own."""
+        blended = "evaluated" if fit == "final" else fit
+        files = [f"{fit}/{{}}/{name}.safetensors" for name in self.networks(fit)]
+        files += [f"{blended}/{{}}/{name}.stacker" for name in self.stackers(fit)]
+        files += [f"{blended}/{{}}/blend.safetensors", f"{blended}/{{}}/blend.json"]
+        return [f"results/fits/{file.format(aspect)}" for aspect in ASPECTS for file in files]
+
+    def model_facts(self, fit: str) -> str:
+        sensitivity = self.config["homology"]["sensitivity"] if self.has_homology(fit) else None
+        facts = {key: self.config[key] for key in ("preset", "seed", "labels")}
+        return json.dumps(facts | {"sensitivity": sensitivity})
+
+    @property
+    def queries(self) -> dict[str, str]:
+        """The FASTA files to annotate, by the names of their outputs."""
+        paths = self.config["predict"]["fasta"]
+        stems = (_PROTEIN_FILE_ENDING.sub("", Path(path).name, count=1) for path in paths)
+        names = [re.sub(r"[^\w.-]", "_", stem) or "proteins" for stem in stems]
+        # Genome folders often all hold a protein.faa.
+        return {
+            name if names.count(name) == 1 and name != "training" else f"{name}-{place}": path
+            for place, (name, path) in enumerate(zip(names, paths, strict=True), start=1)
+        }
+
+    def query_domains(self, name: str) -> str | list[str]:
+        predict = self.config["predict"]
+        if predict["domains"]:
+            return predict["domains"][list(self.queries).index(name)]
+        return f"results/scans/{name}/domains.tsv" if predict["scan"] else []
+
+    def predict_options(self, name: str) -> list[str]:
+        given = {"--domains": self.query_domains(name), "--taxon": self.config["predict"]["taxon"]}
+        return [f"{option}={value}" for option, value in given.items() if value]
+
+    def check(self, conda: bool) -> None:
+        """Refuse a run that would fail later for want of a file, a program or a package."""
+        predict = self.config["predict"]
+        if predict["domains"] and len(predict["domains"]) != len(predict["fasta"]):
+            raise UserError("config: predict.domains needs one file for each of predict.fasta.")
+        if not self.trains and not predict["fasta"]:
+            raise UserError(
+                "config: predict.model is given. List what to annotate in predict.fasta."
+            )
+        if self.trains and self.links_homologues and not self.config["homology"]["enabled"]:
+            raise UserError(
+                "config: a split by homology needs homology.enabled. "
+                "Give data.split, or set split.identity to null for a random split."
+            )
+        if self.config["stack"]["stackers"] and not self.config["stack"]["learned"]:
+            raise UserError("config: stack.stackers are joined by the blend. Set stack.learned.")
+        if self.source("embeddings") and not self.embeddings():
+            raise UserError("config: no network reads data.embeddings. Use the preset best.")
+        self._check_files()
+        self._check_software(conda)
+
+    def _check_files(self) -> None:
+        predict, fetched = self.config["predict"], downloads(self.config)
+        files = [(f"data.{name}", str(self.source(name))) for name in self.sources if self.trains]
+        files += [(f"predict.{key}", path) for key in ("fasta", "domains") for path in predict[key]]
+        if not self.trains and not is_url(predict["model"]):
+            files.append(("predict.model", predict["model"]))
+        for setting, path in files:
+            if path not in fetched and not Path(path).exists():
+                raise UserError(
+                    f"config: {setting}: there is no {path}. A relative path starts in {Path.cwd()}."
+                )
+
+    def _check_software(self, conda: bool) -> None:
+        predict, scanning = self.config["predict"], self.config["interproscan"]
+        programs = {}
+        if self.config["homology"]["enabled"] and not conda:
+            programs["diamond"] = DIAMOND_REMEDY
+        scans_queries = predict["fasta"] and predict["scan"] and not predict["domains"]
+        if scans_queries or (self.trains and scanning["training_proteins"]):
+            programs |= required_programs(scanning, conda)
+        for program, remedy in programs.items():
+            if not shutil.which(program):
+                raise UserError(
+                    f"This run needs the program {program}, which was not found. {remedy}"
+                )
+        needed = {
+            "lightgbm": "trees" in self.config["stack"]["stackers"],
+            "transformers": self.embeddings() and not self.source("embeddings"),
+        }
+        for package, is_needed in needed.items():
+            if is_needed and self.trains and not conda and not importlib.util.find_spec(package):
+                raise UserError(f'This run needs {package}. Install it with pip install ".[best]".')

@@ -1,0 +1,30 @@
+"""Embedding new proteins as a model's training proteins were."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gozero.features.embeddings import read_for
+from gozero.features.language_model import LanguageModel
+
+Embedder = Callable[[pd.DataFrame], np.ndarray | None]
+
+
+def embedder(needed: dict[str, Any] | None, given: Path | None) -> Embedder:
+    """From a table of `protein`, `md5` and `sequence` to its vectors, if the model needs any."""
+    if not needed:
+        return lambda proteins: None
+    if given:
+        return lambda proteins: read_for(given, proteins["protein"], proteins["md5"], needed)
+    model = LanguageModel(needed["model"])
+
+    def embed(proteins: pd.DataFrame) -> np.ndarray:
+        places, distinct = pd.factorize(proteins["sequence"])
+        vectors = model.embed(list(distinct), needed["pooling"])
+        # The training proteins' vectors were stored at this precision.
+        return vectors.astype(np.float16)[places].astype(np.float32)
+
+    return embed
