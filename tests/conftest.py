@@ -1,4 +1,8 @@
+import fcntl
 import os
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -41,3 +45,24 @@ def cli(capsys):
         return code, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def needs_diamond():
+    if not shutil.which("diamond"):
+        pytest.skip("needs DIAMOND on PATH")
+
+
+@pytest.fixture(scope="session")
+def demo_run(tmp_path_factory, needs_diamond):
+    """The folder of one finished `gozero demo`, which tests must not change."""
+    root = tmp_path_factory.getbasetemp()
+    root = root.parent if "PYTEST_XDIST_WORKER" in os.environ else root
+    folder = root / "gozero-demo"
+    with (root / "demo.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "results" / "report.html").exists():
+            command = [sys.executable, "-m", "gozero", "demo", "--cores", "2"]
+            result = subprocess.run(command, cwd=root, capture_output=True, text=True)
+            assert result.returncode == 0, result.stderr[-5000:]
+    return folder
