@@ -43,6 +43,13 @@ class Plan:
         return not self.config["predict"]["model"]
 
     @property
+    def targets(self) -> list[str]:
+        """What the Snakefile's default target asks for."""
+        pages = [f"results/predictions/{name}.html" for name in self.queries]
+        trained = ["results/model/model.json", "results/metrics.parquet", "results/report.html"]
+        return pages + trained * self.trains
+
+    @property
     def shipped_fit(self) -> str:
         wanted = self.config["training"]["final_fit"]
         return (
