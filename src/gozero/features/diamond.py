@@ -26,7 +26,7 @@ HITS = pa.schema(
 )
 HITS_PER_QUERY = 25
 _FIELDS = ("qseqid", "sseqid", "bitscore", "pident", "qcovhsp", "scovhsp")
-# A fixed size keeps a hit's e-value, and so a protein's scores, apart from the rest of the database.
+# A fixed size makes a hit's e-value independent of the rest of the database.
 _NOMINAL_RESIDUES = 25_000_000
 
 
@@ -71,6 +71,9 @@ class Database:
                 *([] if sensitivity == "default" else [f"--{sensitivity}"]),
                 *(["--id", min_identity] if min_identity else []),
                 *("--max-target-seqs", limit, "--dbsize", _NOMINAL_RESIDUES),
+                # Indexing the queries spares a small search the whole database's seeds. It finds
+                # slightly different hits, so every search does it, whatever its size.
+                *("--algo", 1, "--index-chunks", 1),
                 # A peptide may hold only the letters of DNA, which would stop DIAMOND.
                 "--ignore-warnings",
                 *("--tmpdir", self._folder.name, "--outfmt", 6, *_FIELDS),

@@ -17,15 +17,15 @@ from gozero.models.task import Examples, Task
 # How often training hides each input, so that the network copes without it.
 _NO_DOMAINS = 0.25
 _ONE_DOMAIN_LOST = 0.15
-_NO_HOMOLOGUES = 0.3
+_NO_HOMOLOGUES = 0.4
 _NO_SPECIES = 0.1
 _LINEAGE_CUT = 0.15
 _NO_PRIOR_KNOWLEDGE = 0.5
-_OWN_TOKEN_HIDDEN = 0.3
+_OWN_TOKEN_HIDDEN = 0.5
 
 
 class Targets(NamedTuple):
-    """For a matrix of terms × proteins: the flat positions of true cells, and each cell's weight."""
+    """For terms × proteins: the flat positions of the true cells, and each cell's weight."""
 
     positives: Tensor
     weights: Tensor

@@ -5,7 +5,6 @@ of its own. In the composed model it also takes the tokens of its ancestors, of 
 axioms mention, and of its words, so a term with no training protein is still placed by those.
 """
 
-import os
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -18,13 +17,9 @@ from gozero.models.recipe import Recipe
 from gozero.ontology.graph import incidence
 from gozero.ontology.terms import Ontology
 
-
-def X(n, d):
-    return type(d)(os.environ.get("X_" + n, d))
-
-
 # Cutting words short joins most of their forms: mitochondrion and mitochondrial.
-_STEM_LENGTH = X("STEM", 8)
+_STEM_LENGTH = 8
+_NEAR_WEIGHT = 0.5
 
 
 def compose(
@@ -40,21 +35,19 @@ def compose(
         return own.astype(np.float32), np.full(len(classes), -1)
     itself = sparse.eye_array(len(ontology), dtype=np.float32, format="csr")
     closure = ontology.graph.ancestors
-    related = (
-        X("OWN", 1.0) * itself
-        + X("ANC", 1.0) * unit_rows((closure > itself) @ _specificity(closure, trained))
-        + X("PAR", 0.5) * unit_rows(ontology.graph.parents)
-    )
+    specificity = _specificity(closure, trained)
+    related = itself + unit_rows((closure > itself) @ specificity)
+    related += _NEAR_WEIGHT * unit_rows(ontology.graph.parents)
     if recipe.definitions:
         mentioned = _mentions(ontology, forms)
-        related += X("MEN", 0.5) * (
-            unit_rows(mentioned) + unit_rows((mentioned @ closure) @ _specificity(closure, trained))
+        related += _NEAR_WEIGHT * (
+            unit_rows(mentioned) + unit_rows(mentioned @ closure @ specificity)
         )
     blocks = [related]
     if recipe.names:
         blocks.append(_words(ontology, trained))
     weights = sparse.hstack(blocks, format="csr", dtype=np.float32)
-    # A token that no labelled term shares cannot carry anything from one term to another.
+    # A token that no trained term has would never be trained.
     users = np.bincount(weights[trained].indices, minlength=weights.shape[1])
     kept = np.flatnonzero(users > 0)
     own = pd.Index(kept).get_indexer(np.arange(len(classes)))
@@ -67,19 +60,17 @@ def compose(
 def _specificity(tokens: sparse.csr_array, trained: np.ndarray) -> sparse.dia_array:
     """Inverse document frequency: a token that most terms have tells little about any."""
     users = np.bincount(tokens[trained].indices, minlength=tokens.shape[1])
-    weights = np.log((len(trained) + 1) / (users + 1)) * (users < X("COMMON", 1.0) * len(trained))
+    weights = np.log((len(trained) + 1) / (users + 1))
     return sparse.diags_array(weights.astype(np.float32))
 
 
 def _mentions(ontology: Ontology, forms: pd.DataFrame) -> sparse.csr_array:
-    """Terms × terms: the fillers of each term's relations, other than its own ancestors."""
+    """Terms × terms: those that a relation links, in either direction, outside the hierarchy."""
     existential = forms[forms["form"] == 4]
     left, right = (ontology.ids.get_indexer(existential[side]) for side in ("left", "right"))
     live = (left >= 0) & (right >= 0)
     mentioned = incidence(left[live], right[live], (len(ontology), len(ontology)))
-    return (mentioned + mentioned.T * bool(X("REV", 1))) > (
-        ontology.graph.ancestors + ontology.graph.ancestors.T
-    )
+    return (mentioned + mentioned.T) > (ontology.graph.ancestors + ontology.graph.ancestors.T)
 
 
 def _words(ontology: Ontology, trained: np.ndarray) -> sparse.csr_array:
@@ -87,9 +78,7 @@ def _words(ontology: Ontology, trained: np.ndarray) -> sparse.csr_array:
     vocabulary = pc.unique(pa.concat_arrays([names.flatten(), definitions.flatten()])).sort()
     in_name, in_definition = to_matrix(names, vocabulary), to_matrix(definitions, vocabulary)
     specificity = _specificity(in_name + in_definition, trained)
-    return X("NAME", 1.0) * unit_rows(in_name @ specificity) + X("DEF", 1.0) * unit_rows(
-        in_definition @ specificity
-    )
+    return unit_rows(in_name @ specificity) + unit_rows(in_definition @ specificity)
 
 
 def _stems(texts: pa.ChunkedArray) -> pa.ListArray:

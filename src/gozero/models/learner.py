@@ -14,8 +14,8 @@ from gozero.models.network import Balls, Encoder, Member, arrange, logits
 from gozero.models.task import Examples, Task
 
 _WARM_UP = 0.1
-# A token is shared by many terms, whose gradients add up.
-_TOKEN_RATE = 0.3
+# Shares of the learning rate. A domain is seldom in a batch, and a token serves many terms.
+_INPUT_RATE, _TOKEN_RATE = 2.0, 0.7
 
 
 class Learner(nn.Module):
@@ -32,7 +32,11 @@ class Learner(nn.Module):
         self.register_buffer("log_odds", torch.from_numpy(task.log_odds))
         self.to(device)
         groups = [
-            {"params": self.encoder.parameters(), "share": 1.0},
+            {"params": [self.encoder.sparse], "share": _INPUT_RATE if recipe.composed else 1.0},
+            {
+                "params": [p for name, p in self.encoder.named_parameters() if name != "sparse"],
+                "share": 1.0,
+            },
             {"params": self.balls.parameters(), "share": _TOKEN_RATE if recipe.composed else 1.0},
         ]
         self.optimizer = torch.optim.AdamW(

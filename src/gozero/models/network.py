@@ -1,6 +1,5 @@
 """DeepGOZero: a protein encoder, and classes as balls in the same space."""
 
-import os
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,12 +11,10 @@ from gozero.features.inputs import Inputs, scale_rows
 from gozero.models.bags import Bags
 from gozero.models.recipe import Recipe
 
-
-def X(n, d):
-    return type(d)(os.environ.get("X_" + n, d))
-
-
 _INITIAL_BOUND = 1 / 32
+# How loudly each input speaks at the start of training, beside a domain's 1.
+_BORROWED_TERMS_SCALE = 3.0
+_NUMBERS_SCALE = 0.3
 
 
 def arrange(inputs: Inputs, used: list[str]) -> tuple[sparse.csr_array, np.ndarray]:
@@ -30,11 +27,11 @@ def arrange(inputs: Inputs, used: list[str]) -> tuple[sparse.csr_array, np.ndarr
         counts = np.diff(inputs.borrowed_terms.indptr)
         blocks = [
             domains + scale_rows(inputs.borrowed_domains, ~own),
-            scale_rows(inputs.borrowed_terms, X("BT", 2.0) / np.sqrt(counts + 10)),
+            scale_rows(inputs.borrowed_terms, _BORROWED_TERMS_SCALE / np.sqrt(counts + 10)),
         ]
         numbers.append(own[:, None])
     if "species" in used:
-        blocks.append(inputs.lineage * np.float32(X("LIN", 0.7)))
+        blocks.append(inputs.lineage)
     if "sequence" in used:
         numbers.append(inputs.numbers)
     if "embeddings" in used:
@@ -55,7 +52,7 @@ class Encoder(nn.Module):
     def __init__(self, sparse_width: int, dense_width: int, recipe: Recipe):
         super().__init__()
         width = recipe.width
-        bound = X("INIT", 0.03) if recipe.composed else (sparse_width + 1) ** -0.5
+        bound = _INITIAL_BOUND if recipe.composed else (sparse_width + 1) ** -0.5
         self.sparse = nn.Parameter(torch.empty(sparse_width, width).uniform_(-bound, bound))
         self.dense = nn.Parameter(torch.empty(dense_width, width).uniform_(-bound, bound))
         self.bias = nn.Parameter(torch.zeros(width))
@@ -71,7 +68,7 @@ class Encoder(nn.Module):
 
     def standardise_like(self, numbers: np.ndarray) -> None:
         self.mean.copy_(torch.from_numpy(numbers.mean(axis=0)))
-        self.spread.copy_(torch.from_numpy(numbers.std(axis=0).clip(0.01) / X("DEN", 0.2)))
+        self.spread.copy_(torch.from_numpy(numbers.std(axis=0).clip(0.01) / _NUMBERS_SCALE))
 
     def forward(self, bags: Bags, numbers: Tensor) -> Tensor:
         """Proteins × term width."""
@@ -95,7 +92,8 @@ class Balls(nn.Module):
         self.norm = nn.BatchNorm1d(recipe.term_width, track_running_stats=False)
         self.plain = recipe.terms == "linear"
         if recipe.composed:
-            self.centres.data *= X("CINIT", 0.2)
+            # A composed centre is the sum of dozens of tokens.
+            self.centres.data /= 5
 
     def forward(self, composition: Bags) -> tuple[Tensor, Tensor]:
         """Centres (classes × width) and radii. The MLP's plain output layer has biases instead."""

@@ -17,7 +17,7 @@ from gozero.models.network import arrange
 from gozero.models.recipe import Recipe
 from gozero.ontology.terms import Ontology
 
-_FEWEST_PROTEINS_OF_OTHER_TERM = 30
+_FEWEST_PROTEINS_OF_OTHER_TERM = 100
 
 
 @dataclass(frozen=True)
