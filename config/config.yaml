@@ -26,6 +26,15 @@ data:
   withhold: []
   # A later release or flat file. With it, the run tests on the annotations that were added.
   later_uniprot: null
+  # A local GAF to take the labels from. The run tests on its rows from labels.cutoff on.
+  annotations: null
+  # An earlier local flat file, for prior knowledge in a run that does not split by time.
+  earlier_uniprot: null
+  # A table of PubMed id and abstract, for prior.papers.
+  abstracts: null
+  # The folder of Kaggle's CAFA5 or CAFA6. It gives the proteins, the labels, the ontology and the
+  # weights, and the run ends in results/submission.tsv.
+  kaggle: null
 
 labels:
   evidence: [EXP, IDA, IPI, IMP, IGI, IEP, TAS, IC, HTP, HDA, HMP, HGI, HEP]
@@ -33,6 +42,17 @@ labels:
   exclude: []
   # sound: over is_a and part_of inside an aspect. published: over every relation, as in the paper.
   propagation: sound
+  # A day such as 2017-01-01. The rows of data.annotations from before it are what was known.
+  cutoff: null
+
+# Prior knowledge as inputs. It must predate the labels: see docs/cafa.md.
+prior:
+  # The codes of non-experimental annotations to use, such as [IEA, IBA, ISS, ISO].
+  evidence: []
+  # true uses the titles of the papers that an entry cites, and data.abstracts.
+  papers: false
+  # Only GAF rows from before this day, and papers from before its year.
+  cutoff: null
 
 split:
   # Proteins that align at this percent identity stay together. 0 links on any hit, which is much
@@ -173,6 +193,8 @@ predict:
   # The species of proteins whose header has no OX=.
   taxon: null
   format: tsv
+  # The lowest score in the submission for data.kaggle.
+  submission_min_score: 0.01
 
 # Base URLs, for mirrors.
 sites:

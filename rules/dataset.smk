@@ -23,9 +23,19 @@ rule parse:
         " 2>&1 | tee {log:q}"
 
 
+include: "knowledge.smk"
+
+
+if plan.kaggle:
+
+    include: "kaggle.smk"
+
+
 rule select:
     input:
         entries="results/dataset/entries.parquet",
+        dated=plan.derived("annotations"),
+        later=plan.derived("later_uniprot"),
         terms="results/ontology/terms.parquet",
     output:
         proteins="results/dataset/proteins.parquet",
@@ -42,10 +52,13 @@ rule select:
         mem_mb=memory(1000, per_input_mb=10),
         runtime=minutes(10),
     params:
-        settings=settings(evidence=config["labels"]["evidence"], exclude=config["labels"]["exclude"]),
+        settings=settings(
+            **{key: config["labels"][key] for key in ("evidence", "exclude", "cutoff")}
+        ),
         version=VERSION,
     shell:
         "gozero step select --entries {input.entries:q} --terms {input.terms:q}"
+        " --dated {input.dated:q} --later {input.later:q}"
         " --settings {params.settings:q} --proteins {output.proteins:q} --fasta {output.fasta:q}"
         " --counts {output.counts:q} 2>&1 | tee {log:q}"
 
@@ -82,6 +95,7 @@ rule label:
         proteins="results/dataset/proteins.parquet",
         split="results/dataset/split.parquet",
         terms="results/ontology/terms.parquet",
+        prior=plan.prior,
         domains=["results/scans/training/domains.tsv"] * config["interproscan"]["training_proteins"],
     output:
         dataset="results/dataset/dataset.parquet",
@@ -97,12 +111,15 @@ rule label:
         mem_mb=memory(1000, per_input_mb=40),
         runtime=minutes(10),
     params:
-        settings=settings(propagation=config["labels"]["propagation"], withhold=config["data"]["withhold"]),
+        settings=settings(
+            propagation=config["labels"]["propagation"], withhold=config["data"]["withhold"]
+        ),
         version=VERSION,
     shell:
         "gozero step label --proteins {input.proteins:q} --split {input.split:q}"
-        " --terms {input.terms:q} --domains {input.domains:q} --settings {params.settings:q}"
-        " --output {output.dataset:q} --counts {output.counts:q} 2>&1 | tee {log:q}"
+        " --terms {input.terms:q} --domains {input.domains:q} --prior {input.prior:q}"
+        " --settings {params.settings:q} --output {output.dataset:q} --counts {output.counts:q}"
+        " 2>&1 | tee {log:q}"
 
 
 rule weigh_terms:

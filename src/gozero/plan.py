@@ -12,13 +12,23 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from gozero.conflicts import conflicts, uses_prior
 from gozero.errors import DIAMOND_REMEDY, UserError
+from gozero.formats.kaggle import kaggle_files
 from gozero.interproscan.programs import required_programs
 from gozero.sources.locations import NAMES, downloads, input_path, is_url
 
 ASPECTS = ["mf", "bp", "cc"]
 ABLATIONS = [f"without_{x}" for x in ("axioms", "definitions", "names", "species", "homology")]
-_LOCAL_INPUTS = ("split", "ia", "embeddings")
+_LOCAL_INPUTS = ("split", "ia", "embeddings", "annotations", "earlier_uniprot", "abstracts")
+_KAGGLE_INPUTS = ("train_terms", "train_taxonomy", "targets")
+_TABLES = {
+    "annotations": "dated",
+    "earlier_uniprot": "earlier_entries",
+    "later_uniprot": "later_entries",
+}
+# The names under which the run's own FASTA files are scanned.
+_RESERVED = ("training", "kaggle")
 _PROTEIN_FILE_ENDING = re.compile(
     r"(\.(fasta|faa|fa|fas|pep|txt))?(\.(gz|bz2|xz))?$", re.IGNORECASE
 )
@@ -32,11 +42,25 @@ class Plan:
         """The file of an input, or no file when the run goes without it."""
         if name in _LOCAL_INPUTS:
             return str(Path(path).expanduser()) if (path := self.config["data"][name]) else []
+        if name in _KAGGLE_INPUTS:
+            return str(kaggle_files(self.kaggle)[name]) if self.kaggle else []
         return input_path(name, self.config) or []
+
+    def derived(self, name: str) -> list[str]:
+        """The table that is made of an optional input, if the run has that input."""
+        return [f"results/dataset/{_TABLES[name]}.parquet"] * bool(self.source(name))
 
     @property
     def sources(self) -> list[str]:
-        return [name for name in (*NAMES, *_LOCAL_INPUTS) if self.source(name)]
+        return [name for name in (*NAMES, *_LOCAL_INPUTS, *_KAGGLE_INPUTS) if self.source(name)]
+
+    @property
+    def kaggle(self) -> str | None:
+        return self.config["data"]["kaggle"]
+
+    @property
+    def prior(self) -> list[str]:
+        return ["results/dataset/prior.parquet"] * uses_prior(self.config)
 
     @property
     def trains(self) -> bool:
@@ -45,9 +69,9 @@ class Plan:
     @property
     def targets(self) -> list[str]:
         """What the Snakefile's default target asks for."""
-        pages = [f"results/predictions/{name}.html" for name in self.queries]
+        pages = [f"results/predictions/{name}.html" for name in self.queries if name != "kaggle"]
         trained = ["results/model/model.json", "results/metrics.parquet", "results/report.html"]
-        return pages + trained * self.trains
+        return pages + ["results/submission.tsv"] * bool(self.kaggle) + trained * self.trains
 
     @property
     def shipped_fit(self) -> str:
@@ -114,16 +138,22 @@ class Plan:
         stems = (_PROTEIN_FILE_ENDING.sub("", Path(path).name, count=1) for path in paths)
         names = [re.sub(r"[^\w.-]", "_", stem) or "proteins" for stem in stems]
         # Genome folders often all hold a protein.faa.
-        return {
-            name if names.count(name) == 1 and name != "training" else f"{name}-{place}": path
+        own = {
+            name if names.count(name) == 1 and name not in _RESERVED else f"{name}-{place}": path
             for place, (name, path) in enumerate(zip(names, paths, strict=True), start=1)
         }
+        return own | ({"kaggle": "results/dataset/targets.fasta"} if self.kaggle else {})
+
+    def _scans(self, name: str) -> bool:
+        predict = self.config["predict"]
+        if name == "kaggle":
+            # A model that was trained with domains needs those of the targets.
+            return predict["scan"] or self.config["interproscan"]["training_proteins"]
+        return predict["scan"] and not predict["domains"]
 
     def query_domains(self, name: str) -> str | list[str]:
-        predict = self.config["predict"]
-        if predict["domains"]:
-            return predict["domains"][list(self.queries).index(name)]
-        return f"results/scans/{name}/domains.tsv" if predict["scan"] else []
+        given = dict(zip(self.queries, self.config["predict"]["domains"], strict=False))
+        return f"results/scans/{name}/domains.tsv" if self._scans(name) else given.get(name, [])
 
     def predict_options(self, name: str) -> list[str]:
         given = {"--domains": self.query_domains(name), "--taxon": self.config["predict"]["taxon"]}
@@ -131,20 +161,13 @@ class Plan:
 
     def check(self, conda: bool) -> None:
         """Refuse a run that would fail later for want of a file, a program or a package."""
-        predict = self.config["predict"]
-        if predict["domains"] and len(predict["domains"]) != len(predict["fasta"]):
-            raise UserError("config: predict.domains needs one file for each of predict.fasta.")
-        if not self.trains and not predict["fasta"]:
-            raise UserError(
-                "config: predict.model is given. List what to annotate in predict.fasta."
-            )
+        for problem in conflicts(self.config):
+            raise UserError(f"config: {problem}")
         if self.trains and self.links_homologues and not self.config["homology"]["enabled"]:
             raise UserError(
                 "config: a split by homology needs homology.enabled. "
                 "Give data.split, or set split.identity to null for a random split."
             )
-        if self.config["stack"]["stackers"] and not self.config["stack"]["learned"]:
-            raise UserError("config: stack.stackers are joined by the blend. Set stack.learned.")
         if self.source("embeddings") and not self.embeddings():
             raise UserError("config: no network reads data.embeddings. Use the preset best.")
         self._check_files()
@@ -159,15 +182,16 @@ class Plan:
         for setting, path in files:
             if path not in fetched and not Path(path).exists():
                 raise UserError(
-                    f"config: {setting}: there is no {path}. A relative path starts in {Path.cwd()}."
+                    f"config: {setting}: there is no {path}. "
+                    f"A relative path starts in {Path.cwd()}."
                 )
 
     def _check_software(self, conda: bool) -> None:
-        predict, scanning = self.config["predict"], self.config["interproscan"]
+        scanning = self.config["interproscan"]
         programs = {}
         if self.config["homology"]["enabled"] and not conda:
             programs["diamond"] = DIAMOND_REMEDY
-        scans_queries = predict["fasta"] and predict["scan"] and not predict["domains"]
+        scans_queries = any(self._scans(name) for name in self.queries)
         if scans_queries or (self.trains and scanning["training_proteins"]):
             programs |= required_programs(scanning, conda)
         for program, remedy in programs.items():

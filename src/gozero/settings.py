@@ -10,6 +10,7 @@ import jsonschema
 import yaml
 
 from gozero.errors import UserError
+from gozero.formats.kaggle import kaggle_files
 
 PACKAGE = Path(__file__).parent
 
@@ -24,7 +25,8 @@ def load_settings(given: dict[str, Any], pipeline: Path) -> dict[str, Any]:
     # A variant may change any setting of the model, and inherits those that it leaves alone.
     inherited = dict.fromkeys(settings["model"], ...)
     settings["variants"] = {name: inherited | own for name, own in settings["variants"].items()}
-    settings = _overlay(_overlay(settings, _read(presets[preset])), given)
+    for changes in (_read(presets[preset]), _kaggle_settings(given), given):
+        settings = _overlay(settings, changes)
     if isinstance(settings["variants"], dict):
         for name, variant in settings["variants"].items():
             if isinstance(variant, dict):
@@ -43,6 +45,18 @@ def load_settings(given: dict[str, Any], pipeline: Path) -> dict[str, Any]:
             f"{pipeline / 'config' / 'config.yaml'} explains each setting."
         )
     return settings
+
+
+def _kaggle_settings(given: dict[str, Any]) -> dict[str, Any]:
+    """What a competition's folder stands for. Local files, so that nothing is downloaded."""
+    data = given.get("data")
+    if not isinstance(data, dict) or not (folder := _as_meant(data.get("kaggle"), True)):
+        return {}
+    files = {role: str(path) for role, path in kaggle_files(str(folder)).items()}
+    if data.get("uniprot", files["train_sequences"]) != files["train_sequences"]:
+        raise UserError("config: data.kaggle and data.uniprot both give the proteins. Keep one.")
+    inputs = {"uniprot": files["train_sequences"], "ontology": files["ontology"], "ia": files["ia"]}
+    return {"data": inputs, "predict": {"scan": False}}
 
 
 def _read(path: Path) -> dict[str, Any]:

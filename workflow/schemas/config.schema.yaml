@@ -12,6 +12,8 @@ $defs:
   weight: &weight {type: number, minimum: 0}
   share: &share {type: number, minimum: 0, exclusiveMaximum: 1}
   terms: &terms {type: array, items: {type: string, pattern: "^[Gg][Oo]:[0-9]{7}$"}}
+  code: &code {type: string, pattern: "^[A-Z]{2,3}$"}
+  day: &day {type: [string, "null"], pattern: "^[0-9]{4}-[0-9]{2}-[0-9]{2}$"}
   recipe: &recipe
     type: object
     additionalProperties: false
@@ -56,13 +58,22 @@ properties:
       embeddings: *optional
       withhold: {anyOf: [{enum: [paper, rare]}, *terms]}
       later_uniprot: *optional
+      annotations: *optional
+      earlier_uniprot: *optional
+      abstracts: *optional
+      kaggle: *optional
   labels:
     type: object
     additionalProperties: false
     properties:
-      evidence: {type: array, minItems: 1, items: {type: string, pattern: "^[A-Z]{2,3}$"}}
+      evidence: {type: array, minItems: 1, items: *code}
       exclude: *terms
       propagation: {enum: [sound, published]}
+      cutoff: *day
+  prior:
+    type: object
+    additionalProperties: false
+    properties: {evidence: {type: array, items: *code}, papers: *flag, cutoff: *day}
   split:
     type: object
     additionalProperties: false
@@ -135,6 +146,7 @@ properties:
       scan: *flag
       taxon: {type: [integer, "null"], minimum: 1}
       format: {enum: [tsv, parquet, gaf, topgo, clusterprofiler, goatools, kaggle, cafa]}
+      submission_min_score: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
   sites:
     type: object
     additionalProperties: false

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from gozero.dataset.withholding import withheld_terms
@@ -24,7 +25,7 @@ class Dataset:
     """Proteins with their splits and closed terms, roots included.
 
     `labels` is all that may be fitted. `truth` is for scoring alone: it also holds the withheld
-    annotations and, in a split by time, the later ones.
+    annotations. In a split by time both are of what was known, and `added` has what came later.
     """
 
     proteins: pa.Table
@@ -47,8 +48,21 @@ class Dataset:
     def truth(self, ontology: Ontology) -> sparse.csr_array:
         return to_matrix(self.proteins["truth"], ontology.live["id"])
 
+    @property
+    def by_time(self) -> bool:
+        return "added" in self.proteins.schema.names
+
+    def added(self, ontology: Ontology) -> sparse.csr_array:
+        """The terms that later annotations imply, and known ones do not."""
+        return to_matrix(self.proteins["added"], ontology.live["id"])
+
     def scored(self, split: str) -> np.ndarray:
-        """The proteins that are scored under this split's name."""
+        """The proteins that are scored under this split's name.
+
+        The test of a split by time has all that gained a term, training proteins among them.
+        """
+        if self.by_time and split == "test":
+            return np.flatnonzero(pc.list_value_length(self.proteins["added"]).to_numpy())
         return np.flatnonzero(self.split == split)
 
     def rows(self, *splits: str) -> np.ndarray:
@@ -84,6 +98,7 @@ def label(
     split: Path,
     terms: Path,
     domains: Path | None,
+    prior: Path | None = None,
     settings: dict[str, Any],
     output: Path,
     counts: Path,
@@ -92,6 +107,10 @@ def label(
     ontology = Ontology.load(terms)
     ids = ontology.live["id"]
     table, splits = parquet.read_table(proteins), parquet.read_table(split)
+    if prior:
+        knowledge = parquet.read_table(prior)
+        for name in knowledge.schema.names:
+            table = table.append_column(name, knowledge[name])
     accessions = pd.Index(table["accession"].to_pandas())
     table = table.take(accessions.get_indexer(splits["accession"].to_pandas()))
     table = table.append_column("split", splits["split"])
@@ -104,12 +123,20 @@ def label(
     withheld = withheld_terms(settings["withhold"], ontology, term_counts(truth[names == "train"]))
     hidden = ontology.graph.ancestors @ withheld
     labels = keep_columns(keep_columns(direct, ~hidden) @ implied, ~hidden)
-    table = table.drop_columns(["terms", "secondary_accessions"])
-    for name, matrix in (("labels", labels), ("truth", truth)):
+    columns = {"labels": labels, "truth": truth}
+    sizes = {f"{name} split": direct[names == name] for name in ("train", "valid", "test")}
+    if "prior_terms" in table.schema.names:
+        columns["prior_terms"] = keep_columns(to_matrix(table["prior_terms"], ids), ~hidden)
+    if "later_terms" in table.schema.names:
+        later = to_matrix(table["later_terms"], ids)
+        columns["added"] = later @ implied > truth
+        sizes["test split"] = later[np.diff(columns["added"].indptr) > 0]
+    spent = ("terms", "later_terms", "prior_terms", "secondary_accessions")
+    table = table.select([name for name in table.schema.names if name not in spent])
+    for name, matrix in columns.items():
         matrix.sort_indices()
         table = table.append_column(name, to_lists(matrix, ids))
-    sizes = [(name, direct[names == name]) for name in ("train", "valid", "test")]
-    tally = [(f"{name} split", part.shape[0], part.nnz) for name, part in sizes]
+    tally = [(step, part.shape[0], part.nnz) for step, part in sizes.items()]
     parquet.write_table(counts, pd.DataFrame(tally, columns=["step", "proteins", "annotations"]))
     facts = {"withheld": list(ontology.ids[withheld]), "hidden": list(ontology.ids[hidden])}
     parquet.write_table(output, table, facts)

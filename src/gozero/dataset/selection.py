@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from scipy import sparse
 
-from gozero.errors import InputError
+from gozero.dataset.entries import distinct_accessions
+from gozero.dataset.timeline import known_and_later
+from gozero.errors import InputError, UserError
 from gozero.formats import parquet
 from gozero.formats.fasta import sequence_md5, write_fasta
 from gozero.formats.ragged import to_lists
@@ -24,26 +26,43 @@ def select(
     *,
     entries: Path,
     terms: Path,
+    dated: Path | None = None,
+    later: Path | None = None,
     settings: dict[str, Any],
     proteins: Path,
     fasta: Path,
     counts: Path,
 ) -> None:
-    """Write the proteins that have a usable annotation, and what each filter kept."""
-    ontology = Ontology.load(terms)
-    accessions = distinct_accessions(entries)
-    kept, tally = filter_annotations(listed_annotations(entries), ontology, settings)
-    tally.insert(0, ("entries", len(accessions), tally[0][2]))
+    """Write the proteins that have a usable annotation, and what each filter kept.
+
+    `terms` lists those that were known. A split by time also has `later_terms`.
+    """
+    ontology, count = Ontology.load(terms), len(distinct_accessions(entries))
+    filters = settings["evidence"], settings["exclude"]
+    known, since = known_and_later(entries, dated, settings["cutoff"], later)
+    kept, tally = filter_annotations(known, ontology, *filters)
+    tally.insert(0, ("entries", count, len(known)))
     if kept.empty:
+        which = f"from before {settings['cutoff']} " if dated else ""
         raise InputError(
-            entries,
-            f"no annotation has one of the codes {', '.join(settings['evidence'])} and a live term",
-            "Check data.uniprot, data.ontology and labels.evidence.",
+            dated or entries,
+            f"no annotation {which}has one of the codes {', '.join(filters[0])} and a live term",
+            "Check data.uniprot, data.ontology and labels.",
         )
-    rows, owner = np.unique(kept["row"], return_inverse=True)
+    direct = {"terms": direct_terms(kept, count, ontology)}
+    if since is not None:
+        stated = direct_terms(filter_annotations(since, ontology, *filters)[0], count, ontology)
+        added = direct["later_terms"] = stated > ontology.graph.close(direct["terms"])
+        if not added.nnz:
+            raise UserError(
+                "Nothing was added to what was known, so the split by time has no test. "
+                + ("Set an earlier labels.cutoff." if dated else "Give a later data.later_uniprot.")
+            )
+        tally.append(("added later", np.count_nonzero(np.diff(added.indptr)), added.nnz))
+    rows = np.flatnonzero(sum(np.diff(matrix.indptr) for matrix in direct.values()))
     table = _take_rows(entries, rows).drop_columns("go")
-    direct = incidence(owner, kept["index"].to_numpy(), (len(rows), len(ontology)))
-    table = table.append_column("terms", to_lists(direct, ontology.live["id"]))
+    for name, matrix in direct.items():
+        table = table.append_column(name, to_lists(matrix[rows], ontology.live["id"]))
     table = table.sort_by("accession")
     sequences = table["sequence"].to_pylist()
     table = table.append_column("md5", pa.array(map(sequence_md5, sequences)))
@@ -54,24 +73,13 @@ def select(
     parquet.write_table(proteins, table)
 
 
-def distinct_accessions(entries: Path) -> pd.Index:
-    accessions = pd.Index(parquet.read_frame(entries, ["accession"])["accession"])
-    if accessions.has_duplicates:
-        place = f"entry {accessions[accessions.duplicated()][0]}"
-        remedy = "Remove one of the two from the flat file."
-        raise InputError(entries, "the accession is that of two entries", remedy, place)
-    return accessions
-
-
-def listed_annotations(entries: Path) -> pd.DataFrame:
-    """The entries' GO lines: `row` of the entry, `term` and `evidence`."""
-    lists = parquet.read_table(entries, ["go"])["go"]
-    annotations = pa.Table.from_struct_array(pc.list_flatten(lists)).to_pandas()
-    return annotations.assign(row=pc.list_parent_indices(lists).to_numpy())
+def direct_terms(kept: pd.DataFrame, count: int, ontology: Ontology) -> sparse.csr_array:
+    """Boolean proteins × terms, from what `filter_annotations` kept."""
+    return incidence(kept["row"].to_numpy(), kept["index"].to_numpy(), (count, len(ontology)))
 
 
 def filter_annotations(
-    annotations: pd.DataFrame, ontology: Ontology, settings: dict[str, Any]
+    annotations: pd.DataFrame, ontology: Ontology, evidence: list[str], exclude: list[str]
 ) -> tuple[pd.DataFrame, list[tuple[str, int, int]]]:
     """The rows that count, with their term's `index`, and the size after each filter."""
     tally = []
@@ -81,11 +89,14 @@ def filter_annotations(
         return rows
 
     rows = keep("with GO terms", annotations)
-    rows = keep("accepted evidence", rows[rows["evidence"].isin(settings["evidence"])])
-    rows = rows.assign(index=ontology.resolve(pa.array(rows["term"])))
+    # Kaggle's labels have no codes, having been filtered already.
+    accepted = rows["evidence"].isin(evidence) | rows["evidence"].isna()
+    rows = keep("accepted evidence", rows[accepted])
+    rows = rows.assign(index=ontology.resolve(pa.array(rows["term"], pa.string())))
     rows = keep("term in this release of GO", rows[rows["index"] != UNKNOWN])
     rows = keep("term live, merged or replaced", rows[rows["index"] != OBSOLETE])
-    dropped = np.append(ontology.resolve(settings["exclude"]), np.flatnonzero(ontology.graph.roots))
+    excluded = ontology.resolve([term.upper() for term in exclude])
+    dropped = np.append(excluded, np.flatnonzero(ontology.graph.roots))
     return keep("term not a root or excluded", rows[~rows["index"].isin(dropped)]), tally
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from scipy.sparse.csgraph import connected_components
 
 from gozero.errors import InputError, UserError
@@ -37,13 +38,24 @@ def split(
     seed: int,
     output: Path,
 ) -> None:
-    """Write `accession` and `split`, from a given table or from links between homologues."""
-    table = parquet.read_table(proteins, ["accession", "secondary_accessions", "taxon"])
+    """Write `accession` and `split`, from a given table or from links between homologues.
+
+    In a split by time, all that was known is in train or valid, and `test` marks the proteins
+    of which nothing was.
+    """
+    table = parquet.read_table(proteins)
+    by_time = "later_terms" in table.schema.names
+    known = pc.list_value_length(table["terms"]).to_numpy() > 0
+    names = np.full(len(table), "test", dtype=object)
     if given:
-        names = _read_split(given, table)
+        names[known] = _read_split(given, table.filter(known))
     else:
-        groups = components([parquet.read_frame(path) for path in links], len(table))
-        names = divide(groups, settings["valid"], settings["test"], seed)
+        pairs = [parquet.read_frame(path) for path in links]
+        pairs = [part[known[part["query"]] & known[part["subject"]]] for part in pairs]
+        groups = np.unique(components(pairs, len(table))[known], return_inverse=True)[1]
+        names[known] = divide(groups, settings["valid"], settings["test"], seed)
+    if by_time:
+        names[known & (names == "test")] = "train"
     names[np.isin(table["taxon"].to_numpy(), settings["test_species"])] = "test"
     for name in ("train", "valid"):
         if not (names == name).any():

@@ -24,7 +24,7 @@ _REMEDY = "Give the whole unpacked download of Kaggle's CAFA5 or CAFA6, the fold
 
 def kaggle_files(folder: Path | str) -> dict[str, Path]:
     """`ontology`, `train_sequences`, `train_terms`, `train_taxonomy`, `ia` and `targets`."""
-    folder = Path(folder)
+    folder = Path(folder).expanduser()
     if not folder.is_dir():
         raise InputError(folder, "this is not a folder", _REMEDY)
     files = {

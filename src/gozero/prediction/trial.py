@@ -7,8 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from gozero.evaluation.run import evaluate_aspect
+from gozero.evaluation.submissions import _knowledge_groups
 from gozero.evaluation.tables import Tables, write_tables
 from gozero.features.corpus import Corpus, read_hits
 from gozero.features.homology import Hits, diamond_score
@@ -45,7 +47,7 @@ def score(
     threads: int,
     output: Path,
 ) -> None:
-    """Write one aspect's tables. Without `baselines`, only the model is scored, and only on test."""
+    """Write one aspect's tables. Without `baselines`, only the model is scored, on test."""
     tune_cpu(threads)
     saved = Model.load(model, (aspect,))
     own = saved.aspects[aspect]
@@ -53,12 +55,14 @@ def score(
         dataset, model / "ontology.parquet", model / "taxonomy.parquet", [], embeddings
     )
     data, train = corpus.dataset, corpus.dataset.rows("train")
-    truth = data.truth(saved.ontology)[:, own.terms]
+    truth = data.truth(saved.ontology)
     weights = parquet.read_frame(ia)["ia"].to_numpy()[own.terms]
 
     def evaluate(split: str, hits: list[Path], nearest: list[Path], complete: bool) -> Tables:
+        by_time = data.by_time and split == "test"
+        wanted = (data.added(saved.ontology) if by_time else truth)[:, own.terms]
         rows = data.scored(split)
-        rows = rows[truth[rows].sum(axis=1) > 0]
+        rows = rows[wanted[rows].sum(axis=1) > 0]
         if not len(rows):
             return {}
         evidence = replace(corpus, hits=read_hits(hits)).evidence(saved.reference, rows, train)
@@ -67,15 +71,20 @@ def score(
         methods = {"gozero": (partial(saved.scores, aspect), evidence)}
         if complete:
             methods |= _other_methods(saved, own, evidence, searched, mlp)
+        proteins = _groups(data.proteins["accession"].take(rows).to_pylist(), searched)
+        labels = truth[rows][:, own.terms]
+        if by_time:
+            proteins["knowledge"] = _knowledge(truth[rows], own.terms)
         return evaluate_aspect(
             aspect=aspect,
             split=split,
             graph=own.graph,
             term_ids=saved.ontology.ids[own.terms],
             term_names=saved.ontology.names[own.terms],
-            labels=truth[rows],
+            labels=labels + wanted[rows],
+            known=labels if by_time else None,
             ia=weights,
-            proteins=_groups(data.proteins["accession"].take(rows).to_pylist(), searched),
+            proteins=proteins,
             training_counts=own.counts,
             withheld=data.withheld[own.terms],
             methods=((name, _in_chunks(*method)) for name, method in methods.items()),
@@ -120,7 +129,7 @@ def _other_methods(
         return np.repeat(shares[:, None], len(chunk), axis=1)
 
     def parent_floor(chunk: Evidence) -> np.ndarray:
-        """An untrained term takes the score of its nearest trained ancestors, the lowest of them."""
+        """An untrained term takes the lowest score among its nearest trained ancestors."""
         scores, untrained = shipped(chunk), own.counts == 0
         scores[untrained] = 1
         own.graph.lower_children(scores, untrained)
@@ -145,6 +154,12 @@ def _other_methods(
         "gozero_fasta_only": (shipped, evidence.without(domains=True)),
         "gozero_no_species": (shipped, evidence.without(species=True)),
     }
+
+
+def _knowledge(known: sparse.csr_array, aspect: slice) -> pd.Categorical:
+    groups = _knowledge_groups(known, aspect)
+    names = [name.removeprefix("knowledge: ") for name in groups]
+    return pd.Categorical.from_codes(np.argmax(list(groups.values()), axis=0), names)
 
 
 def _groups(accessions: list[str], evidence: Evidence) -> pd.DataFrame:
