@@ -58,7 +58,7 @@ def select(
                 "Nothing was added to what was known, so the split by time has no test. "
                 + ("Set an earlier labels.cutoff." if dated else "Give a later data.later_uniprot.")
             )
-        tally.append(("added later", np.count_nonzero(np.diff(added.indptr)), added.nnz))
+        tally.append(("added later", len(np.unique(added.nonzero()[0])), added.nnz))
     rows = np.flatnonzero(sum(np.diff(matrix.indptr) for matrix in direct.values()))
     table = _take_rows(entries, rows).drop_columns("go")
     for name, matrix in direct.items():

@@ -3,7 +3,6 @@
 import logging
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,7 +15,7 @@ from gozero.ontology.graph import incidence
 log = logging.getLogger(__name__)
 
 _ABSTRACTS = (
-    Column("pubmed", r"(?i:pmid: ?)?\d{1,9}", "2676709", ("pmid", "pubmedid", "id")),
+    Column("pubmed", r"(?i:pmid: ?)?\d{1,9}(?:\.0+)?", "2676709", ("pmid", "pubmedid", "id")),
     Column("abstract", ".*", "We show that", ("text", "abstracttext")),
 )
 # Plurals, then endings, so that regulates, regulated and regulation meet in one stem.
@@ -48,7 +47,7 @@ def words_of(papers: pd.DataFrame, count: int, abstracts: Path | None) -> pa.Lis
 
 
 def stems(texts: pa.Array) -> pa.ListArray:
-    texts = pc.utf8_lower(texts)
+    texts = pc.utf8_lower(pc.utf8_normalize(texts, "NFKC"))
     for pattern, replacement in _STEMMING:
         texts = pc.replace_substring_regex(texts, pattern, replacement)
     return pc.split_pattern_regex(texts, r"[^\pL\pN]+")
@@ -58,14 +57,14 @@ def _read_abstracts(path: Path, wanted: pd.Series) -> pd.Series:
     """The text of each wanted PubMed id. The file may hold all of PubMed."""
     parts, index = [], pd.Index(wanted.unique())
     for batch in read_batches(path, _ABSTRACTS):
-        ids = pc.replace_substring_regex(batch["pubmed"].cast(pa.string()), r"^\D*0*", "")
+        ids = pc.replace_substring_regex(batch["pubmed"].cast(pa.string()), r"^\D*0*|\.0+$", "")
         part = pa.table({"pubmed": ids, "text": batch["abstract"].cast(pa.string())})
         parts.append(part.filter(index.get_indexer(ids.to_pandas()) >= 0))
     rows = pa.concat_tables(parts).to_pandas()
     if rows.empty:
         remedy = "List the PubMed ids of the entries' RX lines, and check prior.cutoff."
         raise InputError(path, "no id is that of a usable cited paper", remedy)
-    if not np.any(rows["text"].str.contains(r"\s")):
+    if not rows["text"].str.contains(r"\s").any():
         remedy = "Put a tab between each id and its whole abstract."
         raise InputError(path, "no abstract has more than one word", remedy)
     log.info("%s of %s cited papers have an abstract.", rows["pubmed"].nunique(), len(index))

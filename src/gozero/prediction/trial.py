@@ -68,7 +68,8 @@ def score(
         evidence = replace(corpus, hits=read_hits(hits)).evidence(saved.reference, rows, train)
         # DiamondScore gets the paper's search, whatever the model's own is.
         searched = replace(evidence, hits=Hits.among(read_hits(nearest), rows, train))
-        methods = {"gozero": (partial(saved.scores, aspect), evidence)}
+        shipped: Method = partial(saved.scores, aspect)
+        methods = {"gozero": (shipped, evidence)}
         if complete:
             methods |= _other_methods(saved, own, evidence, searched, mlp)
         proteins = _groups(data.proteins["accession"].take(rows).to_pylist(), searched)
