@@ -52,7 +52,7 @@ rule kaggle_targets:
 
 rule submission:
     input:
-        model=lambda wildcards: rules.predict.input.model,
+        model=lambda wildcards: MODEL or RELEASED,
         fasta=plan.queries["kaggle"],
         domains=plan.query_domains("kaggle"),
     output:
@@ -68,10 +68,11 @@ rule submission:
         mem_mb=memory(4000, per_input_mb=10),
         runtime=minutes(30, per_input_mb=2),
     params:
+        model=lambda wildcards: MODEL or MANIFEST,
         options=plan.predict_options("kaggle"),
         min_score=config["predict"]["submission_min_score"],
         version=VERSION,
     shell:
-        "gozero predict {input.model:q} {input.fasta:q} {params.options:q} --format kaggle"
+        "gozero predict {params.model:q} {input.fasta:q} {params.options:q} --format kaggle"
         " --min-score {params.min_score:q} --threads {threads} --output {output.submission:q}"
         " 2>&1 | tee {log:q}"
