@@ -1,4 +1,4 @@
-# The same, with the language models and the trees of the best preset.
+# train.yaml, with the language models and the trees of the best preset.
 channels:
   - conda-forge
 dependencies:
@@ -6,6 +6,7 @@ dependencies:
   - pip
   - pip:
       - defusedxml>=0.7
+      - isal>=1.6
       - jinja2>=3.1
       - lightgbm>=4.5
       - numpy>=2.0

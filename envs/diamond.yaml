@@ -7,6 +7,7 @@ dependencies:
   - diamond>=2.1,<3
   - pip
   - pip:
+      - isal>=1.6
       - numpy>=2.0
       - pandas>=2.3
       - pyarrow>=18

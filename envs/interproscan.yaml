@@ -14,4 +14,5 @@ dependencies:
   - tqdm>=4.66
   - pip
   - pip:
+      - isal>=1.6
       - xopen>=2.0

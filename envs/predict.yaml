@@ -8,6 +8,7 @@ dependencies:
   - pip
   - pip:
       - defusedxml>=0.7
+      - isal>=1.6
       - jinja2>=3.1
       - lightgbm>=4.5
       - numpy>=2.0

@@ -6,6 +6,7 @@ dependencies:
   - pip
   - pip:
       - defusedxml>=0.7
+      - isal>=1.6
       - jinja2>=3.1
       - numpy>=2.0
       - pandas>=2.3

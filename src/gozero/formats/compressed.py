@@ -1,21 +1,27 @@
-"""The bytes of a file, compressed or not, for formats that are not read line by line."""
+"""The bytes of a file, compressed or not."""
 
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from lzma import LZMAError
 from pathlib import Path
 from typing import IO
 
-from xopen import xopen
-
 from gozero.errors import InputError
-from gozero.formats.text import _DAMAGED
 
 
 @contextmanager
 def open_unpacked(path: Path) -> Iterator[IO[bytes]]:
+    # Imported late, so that training runs on a machine that has neither.
+    from isal import isal_zlib
+    from xopen import xopen
+
     try:
         with xopen(path, "rb", threads=0) as stream:
             yield stream
-    except _DAMAGED as error:
+    except (EOFError, OSError, LZMAError, zlib.error, isal_zlib.error) as error:
+        # gzip and bzip2 report damage as an OSError that did not come from the system.
+        if getattr(error, "errno", None):
+            raise
         problem = f"the compressed file is cut short or damaged ({error})"
         raise InputError(path, problem, "Fetch or copy it again.") from None

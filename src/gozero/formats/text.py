@@ -2,19 +2,12 @@
 
 import codecs
 import io
-import zlib
 from collections.abc import Iterator
-from gzip import BadGzipFile
-from lzma import LZMAError
 from pathlib import Path
-
-from isal import isal_zlib
-from xopen import xopen
 
 from gozero import limits
 from gozero.errors import InputError
-
-_DAMAGED = (EOFError, BadGzipFile, LZMAError, zlib.error, isal_zlib.error)
+from gozero.formats.compressed import open_unpacked
 
 
 def read_blocks(path: Path, size: int = 2**22, limit: int | None = None) -> Iterator[bytes]:
@@ -26,7 +19,7 @@ def read_blocks(path: Path, size: int = 2**22, limit: int | None = None) -> Iter
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")(), True)
     unpacked, lines, unfinished = 0, 0, b""
     try:
-        with xopen(path, "rb", threads=0) as stream:
+        with open_unpacked(path) as stream:
             while raw := stream.read(size):
                 unpacked += len(raw)
                 if unpacked > limit:
@@ -50,12 +43,6 @@ def read_blocks(path: Path, size: int = 2**22, limit: int | None = None) -> Iter
                     yield block[:end]
             if unfinished := unfinished + decoder.decode(b"", final=True).encode():
                 yield unfinished.removesuffix(b"\n") + b"\n"
-    except _DAMAGED as error:
-        raise InputError(
-            path,
-            f"the compressed file is cut short or damaged ({error})",
-            "Fetch or copy it again.",
-        ) from None
     except UnicodeDecodeError as error:
         line = lines + error.object.count(b"\n", 0, error.start) + 1
         raise InputError(path, "the text is not UTF-8", "Save it as UTF-8.", line) from None
