@@ -1,52 +1,92 @@
 """Outputs appear whole or not at all."""
 
+import fcntl
+import glob
 import hashlib
 import json
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 
-def _draft_beside(path: Path) -> Path:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    # The name keeps its extension, from which some writers choose their compression.
-    return path.with_name(f".{uuid.uuid4().hex[:8]}.{path.name}")
-
-
 @contextmanager
 def atomic_file(path: Path) -> Iterator[Path]:
-    """Yield a draft path that replaces `path` only if the block succeeds."""
-    draft = _draft_beside(path)
-    try:
+    """Yield an empty draft that replaces `path` only if the block succeeds."""
+    with _draft(path, Path.touch) as draft:
         yield draft
         draft.replace(path)
-    except OSError as error:
-        # The user knows the output's name, not the draft's.
-        if error.errno and error.filename in (None, str(draft), draft):
-            raise OSError(error.errno, os.strerror(error.errno), str(path)) from error
-        raise
-    finally:
-        if draft.exists():
-            draft.unlink()
 
 
 @contextmanager
 def atomic_folder(path: Path) -> Iterator[Path]:
-    """Yield an empty draft folder that replaces `path` only if the block succeeds."""
-    draft, displaced = _draft_beside(path), _draft_beside(path)
-    draft.mkdir()
-    try:
+    """Yield an empty draft folder that replaces `path` only if the block succeeds.
+
+    That takes two renames. A writer killed between them leaves the old folder whole under a
+    hidden name, and the next one puts it back.
+    """
+    previous = path.with_name(f".previous.{path.name}")
+    with suppress(OSError):
+        # This succeeds only where `path` is missing or empty.
+        previous.rename(path)
+    with _draft(path, Path.mkdir) as draft:
         yield draft
-        if path.exists():
-            path.rename(displaced)
-        draft.rename(path)
-        shutil.rmtree(displaced, ignore_errors=True)
+        _remove(previous)
+        try:
+            if path.exists():
+                path.rename(previous)
+            draft.rename(path)
+        finally:
+            if previous.exists() and not path.exists():
+                previous.rename(path)
+        _remove(previous)
+
+
+@contextmanager
+def _draft(path: Path, create: Callable[[Path], None]) -> Iterator[Path]:
+    """A draft beside `path`. Its lock tells it from the drafts that killed writers left."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for other in path.parent.glob(f".draft-????????.{glob.escape(path.name)}"):
+        with suppress(OSError), _locked(other):
+            _remove(other)
+    # The name keeps its extension, from which some writers choose their compression.
+    draft = path.with_name(f".draft-{uuid.uuid4().hex[:8]}.{path.name}")
+    try:
+        create(draft)
+        with ExitStack() as stack:
+            # Some cluster file systems have no locks.
+            with suppress(OSError):
+                stack.enter_context(_locked(draft))
+            yield draft
+    except OSError as error:
+        # The user knows the output's name, not the draft's.
+        if error.errno and draft.name in f"{error.filename or draft} {error.filename2}":
+            raise OSError(error.errno, os.strerror(error.errno), str(path)) from error
+        raise
     finally:
-        shutil.rmtree(draft, ignore_errors=True)
+        _remove(draft)
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    # NFS locks only what is open for writing, which a folder cannot be.
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
 
 
 def write_text(path: Path, text: str) -> None:
