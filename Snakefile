@@ -4,6 +4,7 @@ from snakemake.utils import min_version
 
 min_version("9.20")
 
+
 report: "workflow/report/workflow.rst"
 
 
@@ -29,4 +30,4 @@ include: "rules/predict.smk"
 rule all:
     default_target: True
     input:
-        default_targets(),
+        [RELEASED if target == MANIFEST else target for target in plan.targets],

@@ -9,6 +9,8 @@ import sys
 
 PIPELINE = Path(workflow.current_basedir.get_path_or_uri(secret_free=True)).parent
 ENTRY = PIPELINE / "scripts" / "entry.py"
+if not ENTRY.exists():
+    sys.exit("gozero: error: the workflow needs its own code beside it. Use a clone's Snakefile.")
 runpy.run_path(str(ENTRY))
 
 from gozero import __version__ as VERSION
@@ -16,23 +18,50 @@ from gozero.errors import UserError
 from gozero.plan import ABLATIONS, ASPECTS, Plan
 from gozero.settings import load_settings
 
+
+def stop(problem):
+    sys.exit(f"gozero: error: {problem}")
+
+
+def check(conda):
+    try:
+        plan.check(conda)
+    except UserError as error:
+        stop(error)
+    given = [*map(plan.source, plan.sources), *plan.queries.values(), *config["predict"]["domains"]]
+    for path in [PIPELINE, *given, config["predict"]["model"]]:
+        if "{" in str(path):
+            stop(f"{path}: Snakemake reads braces in a path as a wildcard. Move or rename it.")
+
+
 CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
 try:
     config.update(load_settings(config, PIPELINE))
     plan = Plan(config)
-    plan.check(CONDA)
 except UserError as error:
-    sys.exit(f"gozero: error: {error}")
+    stop(error)
+# What conda could supply is looked for only when jobs start, so a dry run works without it.
+check(conda=True)
+
+
+onstart:
+    check(CONDA)
+
 
 # Rules read as the commands that a person would type, and run the code that lies beside them.
 LAUNCHER = shlex.join(["python" if CONDA else sys.executable, str(ENTRY)])
-shell.prefix("set -euo pipefail; gozero() {{ %s \"$@\"; }}; " % LAUNCHER)
+shell.prefix('set -euo pipefail; gozero() {{ {LAUNCHER} "$@"; }}; ')
 
 # DIAMOND comes from bioconda only where it is not installed already.
 HAS_DIAMOND = bool(shutil.which("diamond"))
 SEARCH_ENV = "../envs/data.yaml" if HAS_DIAMOND else "../envs/diamond.yaml"
 USES_BEST = bool(plan.embeddings() or config["stack"]["stackers"] or not plan.trains)
 MODEL_ENV = "../envs/best.yaml" if USES_BEST else "../envs/train.yaml"
+
+# Snakemake deletes a job's outputs before it starts, and again if it fails. So this marker stands
+# for the released model, and the last good one is never Snakemake's to delete.
+RELEASED = "results/model/.released"
+MANIFEST = "results/model/model.json"
 
 source = plan.source
 
@@ -60,8 +89,14 @@ def gpus():
 
 
 def third_of_cores():
-    """So that the three aspects run side by side."""
-    return max(1, min((workflow.cores or 1) // 3, 8))
+    """So that the three aspects run side by side. On a cluster, each job has cores of its own."""
+
+    def threads(wildcards):
+        if workflow.non_local_exec or workflow.remote_exec:
+            return 8
+        return max(1, min((workflow.resource_settings.cores or 1) // 3, 8))
+
+    return threads
 
 
 def settings(*sections, **single):
@@ -81,9 +116,3 @@ def corpus(fit):
         "taxonomy": "results/ontology/taxonomy.parquet",
         "hits": plan.training_hits(fit),
     }
-
-
-def default_targets():
-    predictions = expand("results/predictions/{name}.html", name=plan.queries)
-    trained = ["results/model/model.json", "results/metrics.parquet", "results/report.html"]
-    return predictions + trained * plan.trains

@@ -1,7 +1,5 @@
 # Needs the network. Makes the inputs under resources/, and a record of each input.
 
-import re
-
 from gozero.sources.locations import downloads
 
 DOWNLOADS = {path.removeprefix("resources/"): wanted for path, wanted in downloads(config).items()}

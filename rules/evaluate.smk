@@ -12,7 +12,8 @@ rule score:
         valid_hits=lambda wildcards: plan.hits("training", wildcards.fit),
         test_hits=lambda wildcards: plan.hits("test", wildcards.fit),
         baseline_hits=plan.hits("baseline"),
-        mlp=lambda wildcards: ["results/fits/evaluated/{aspect}/mlp.safetensors"] * (config["evaluation"]["mlp"] and wildcards.fit == "evaluated"),
+        mlp=lambda wildcards: ["results/fits/evaluated/{aspect}/mlp.safetensors"]
+        * (config["evaluation"]["mlp"] and wildcards.fit == "evaluated"),
     output:
         tables=directory("results/fits/{fit}/{aspect}/scores"),
     log:
@@ -42,7 +43,11 @@ rule gather_scores:
     input:
         parts=expand("results/fits/evaluated/{aspect}/scores", aspect=ASPECTS),
     output:
-        tables=report(expand("results/{table}.parquet", table=TABLES), caption="../workflow/report/tables.rst", category="Scores"),
+        tables=report(
+            expand("results/{table}.parquet", table=TABLES),
+            caption="../workflow/report/tables.rst",
+            category="Scores",
+        ),
     log:
         "logs/gather_scores.log",
     benchmark:
@@ -62,9 +67,13 @@ rule gather_scores:
 
 rule ablation:
     input:
-        parts=expand("results/fits/{fit}/{aspect}/scores", fit=["evaluated", *ABLATIONS], aspect=ASPECTS),
+        parts=expand(
+            "results/fits/{fit}/{aspect}/scores", fit=["evaluated", *ABLATIONS], aspect=ASPECTS
+        ),
     output:
-        table=report("results/ablation.tsv", caption="../workflow/report/ablation.rst", category="Scores"),
+        table=report(
+            "results/ablation.tsv", caption="../workflow/report/ablation.rst", category="Scores"
+        ),
     log:
         "logs/ablation.log",
     benchmark:
@@ -89,7 +98,7 @@ rule report:
         counts=expand("results/dataset/{stage}_counts.parquet", stage=["selection", "split"]),
         sources=expand("results/sources/{name}.json", name=plan.sources),
         # Last, so that the report has every step's time and memory.
-        model="results/model/model.json",
+        model=RELEASED,
     output:
         page=report("results/report.html", caption="../workflow/report/run.rst", category="Scores"),
     log:
@@ -100,7 +109,7 @@ rule report:
         "../envs/data.yaml"
     threads: 1
     resources:
-        mem_mb=memory(1000),
+        mem_mb=memory(1000, per_input_mb=10),
         runtime=minutes(10),
     params:
         benchmarks=lambda wildcards: Path("logs", "benchmarks"),

@@ -23,7 +23,9 @@ rule assemble:
         mem_mb=memory(1000, per_input_mb=4),
         runtime=minutes(10),
     params:
-        splits=lambda wildcards: ["train", "valid", "test"] if wildcards.fit == "final" else ["train"],
+        splits=lambda wildcards: (
+            ["train", "valid", "test"] if wildcards.fit == "final" else ["train"]
+        ),
         settings=lambda wildcards: plan.model_facts(wildcards.fit),
         version=VERSION,
     shell:
@@ -39,8 +41,7 @@ rule release:
         model=f"results/fits/{plan.shipped_fit}/model",
         metrics="results/metrics.parquet",
     output:
-        # Snakemake deletes other outputs before a job runs, and with them the last good model.
-        manifest=update("results/model/model.json"),
+        marker=touch(RELEASED),
     log:
         "logs/release.log",
     benchmark:
@@ -50,17 +51,18 @@ rule release:
     threads: 1
     resources:
         mem_mb=memory(1000),
-        runtime=minutes(10),
+        runtime=minutes(20),
     params:
+        manifest=MANIFEST,
         version=VERSION,
     shell:
         "gozero step release --model {input.model:q} --metrics {input.metrics:q}"
-        " --manifest {output.manifest:q} 2>&1 | tee {log:q}"
+        " --manifest {params.manifest:q} 2>&1 | tee {log:q}"
 
 
 rule pack:
     input:
-        manifest="results/model/model.json",
+        marker=RELEASED,
     output:
         archive="results/gozero-model.tar.gz",
     log:
@@ -72,9 +74,10 @@ rule pack:
     threads: 1
     resources:
         mem_mb=memory(1000),
-        runtime=minutes(10),
+        runtime=minutes(20),
     params:
+        manifest=MANIFEST,
         version=VERSION,
     shell:
-        "gozero step pack --manifest {input.manifest:q} --output {output.archive:q}"
+        "gozero step pack --manifest {params.manifest:q} --output {output.archive:q}"
         " 2>&1 | tee {log:q}"

@@ -63,8 +63,14 @@ rule blend:
     input:
         unpack(lambda wildcards: corpus(wildcards.fit)),
         embeddings=plan.embeddings(),
-        networks=lambda wildcards: [f"results/fits/{{fit}}/{{aspect}}/{name}.safetensors" for name in plan.networks(wildcards.fit)],
-        stackers=lambda wildcards: [f"results/fits/{{fit}}/{{aspect}}/{name}.stacker" for name in plan.stackers(wildcards.fit)],
+        networks=lambda wildcards: [
+            f"results/fits/{{fit}}/{{aspect}}/{name}.safetensors"
+            for name in plan.networks(wildcards.fit)
+        ],
+        stackers=lambda wildcards: [
+            f"results/fits/{{fit}}/{{aspect}}/{name}.stacker"
+            for name in plan.stackers(wildcards.fit)
+        ],
     output:
         weights="results/fits/{fit}/{aspect}/blend.safetensors",
         facts="results/fits/{fit}/{aspect}/blend.json",
@@ -79,7 +85,9 @@ rule blend:
         mem_mb=memory(2500, per_input_mb=8),
         runtime=minutes(30),
     params:
-        settings=settings(learned=config["stack"]["learned"], smoothing=config["stack"]["smoothing"]),
+        settings=settings(
+            learned=config["stack"]["learned"], smoothing=config["stack"]["smoothing"]
+        ),
         seed=config["seed"],
         version=VERSION,
     shell:

@@ -6,7 +6,8 @@ rule train:
         unpack(lambda wildcards: corpus(wildcards.fit)),
         normal_forms="results/ontology/normal_forms.parquet",
         embeddings=lambda wildcards: plan.embeddings(wildcards.network),
-        like=lambda wildcards: ["results/fits/evaluated/{aspect}/{network}.history.parquet"] * (wildcards.fit == "final"),
+        like=lambda wildcards: ["results/fits/evaluated/{aspect}/{network}.history.parquet"]
+        * (wildcards.fit == "final"),
     output:
         weights="results/fits/{fit}/{aspect}/{network}.safetensors",
         history="results/fits/{fit}/{aspect}/{network}.history.parquet",
