@@ -14,7 +14,9 @@ from gozero.files import write_text
 _PACKAGE = Path(__file__).resolve().parent.parent
 # In a wheel the workflow lies inside the package, and in a clone at the repository's root.
 PIPELINE = _PACKAGE / "pipeline" if (_PACKAGE / "pipeline").is_dir() else _PACKAGE.parent.parent
+_PROFILES = PIPELINE / "workflow" / "profiles"
 _DEMO_FOLDER = Path("gozero-demo")
+_CONDA_WORDS = {"--use-conda", "conda", "--sdm=conda", "--software-deployment-method=conda"}
 _OTHER_OPTIONS = "Any other option, such as --cores, --use-conda or a target, goes to Snakemake."
 
 
@@ -30,25 +32,28 @@ def register(commands: Any) -> None:
     run_parser.set_defaults(run=run, rest=[])
     for parser in (run_parser, demo_parser):
         parser.add_argument("--preset", choices=("paper", "default", "best"))
+        parser.add_argument(
+            "--profile", action="append", default=[], help="slurm, gpus, or a profile of your own"
+        )
+        parser.add_argument("-d", "--directory", type=Path, help="the working folder")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return _snakemake(arguments.rest, [], arguments.preset)
+    return _snakemake(arguments, [], arguments.directory or Path())
 
 
 def demo(arguments: argparse.Namespace) -> int:
     configs = [PIPELINE / "config" / "demo.yaml"]
-    if not shutil.which("diamond") and not {"--use-conda", "conda"} & set(arguments.rest):
+    if not shutil.which("diamond") and not _CONDA_WORDS & set(arguments.rest):
         print(
             "DIAMOND is not installed, so the demo uses a bundled split and leaves homology out.",
             file=sys.stderr,
         )
         configs.append(PIPELINE / "config" / "demo-without-diamond.yaml")
-    elsewhere = _has(arguments.rest, "--directory", "-d")
-    folder = [] if elsewhere else ["--directory", str(_DEMO_FOLDER)]
-    code = _snakemake([*arguments.rest, *folder], configs, arguments.preset)
-    report = _DEMO_FOLDER / "results" / "report.html"
-    if not code and not elsewhere and report.exists():
+    folder = arguments.directory or _DEMO_FOLDER
+    code = _snakemake(arguments, configs, folder)
+    report = folder / "results" / "report.html"
+    if not code and report.exists():
         print(f"Open {report} and {report.parent / 'predictions' / 'query.html'}.", file=sys.stderr)
     return code
 
@@ -65,14 +70,21 @@ def _has(options: list[str], long: str, short: str) -> bool:
     return any(option.partition("=")[0] == long or option.startswith(short) for option in options)
 
 
-def _snakemake(options: list[str], configs: list[Path], preset: str | None) -> int:
-    options = _prepend(options, ("--configfile", "--configfiles"), [str(path) for path in configs])
-    options = _prepend(options, ("--config", "-C"), [f"preset={preset}"] if preset else [])
+def _snakemake(arguments: argparse.Namespace, configs: list[Path], folder: Path) -> int:
+    folder.mkdir(parents=True, exist_ok=True)
+    if not os.access(folder, os.W_OK):
+        raise UserError(f"{folder.resolve()} is read-only. Choose another with --directory.")
+    preset = [f"preset={arguments.preset}"] if arguments.preset else []
+    options = _prepend(arguments.rest, ("--configfile", "--configfiles"), list(map(str, configs)))
+    options = _prepend(options, ("--config", "-C"), preset)
+    bundled = {path.name: str(path) for path in _PROFILES.iterdir()}
+    for profile in arguments.profile:
+        options += ["--profile", bundled.get(profile, profile)]
     sized = _has(options, "--cores", "-c") or _has(options, "--jobs", "-j")
-    if not (sized or _has(options, "--profile", "--profile") or "SNAKEMAKE_PROFILE" in os.environ):
+    if not (sized or arguments.profile or "SNAKEMAKE_PROFILE" in os.environ):
         options += ["--cores", "all"]
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(PIPELINE / "Snakefile")]
-    return subprocess.call([*command, *options])
+    return subprocess.call([*command, "--directory", str(folder), *options])
 
 
 def _prepend(options: list[str], names: tuple[str, ...], values: list[str]) -> list[str]:
