@@ -87,7 +87,7 @@ model:
   # `all` or `any` learns P(term | all, or any, of its parents). null learns P(term).
   conditional: null
   # Networks trained from different seeds, and how they are joined: mean, min or max.
-  members: 1
+  members: 3
   join: mean
   epochs: 8
   # Stop after this many epochs without a lower validation loss.
@@ -96,7 +96,7 @@ model:
   learning_rate: 0.005
   # Epochs after which the rate is divided by ten. With none, it rises and then falls to zero.
   rate_drops: []
-  weight_decay: 0.05
+  weight_decay: 0.7
   # The weight of the other aspects' common terms as extra targets.
   other_aspects: 0.3
   axiom_weight: 0.1

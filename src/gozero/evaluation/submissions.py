@@ -132,12 +132,12 @@ def _scoreboards(
             terms["ia"] = own_ia
         truth = Truth(graphs[aspect], labels[:, span], own_ia, own_known, settings.roots)
         if len(truth):
-            groups = {} if known is None else _knowledge_groups(known[truth.kept], span)
+            groups = {} if known is None else knowledge_groups(known[truth.kept], span)
             boards[aspect] = Scoreboard(truth, terms, settings, groups)
     return boards
 
 
-def _knowledge_groups(known: sparse.csr_array, aspect: slice) -> dict[str, np.ndarray]:
+def knowledge_groups(known: sparse.csr_array, aspect: slice) -> dict[str, np.ndarray]:
     anywhere, here = (np.diff(labels.indptr) > 0 for labels in (known, known[:, aspect]))
     return {
         "knowledge: no": ~anywhere,

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from gozero.evaluation.run import evaluate_aspect
-from gozero.evaluation.submissions import _knowledge_groups
+from gozero.evaluation.submissions import knowledge_groups
 from gozero.evaluation.tables import Tables, write_tables
 from gozero.features.corpus import Corpus, read_hits
 from gozero.features.homology import Hits, diamond_score
@@ -158,7 +158,7 @@ def _other_methods(
 
 
 def _knowledge(known: sparse.csr_array, aspect: slice) -> pd.Categorical:
-    groups = _knowledge_groups(known, aspect)
+    groups = knowledge_groups(known, aspect)
     names = [name.removeprefix("knowledge: ") for name in groups]
     return pd.Categorical.from_codes(np.argmax(list(groups.values()), axis=0), names)
 
