@@ -1,0 +1,104 @@
+import ast
+import importlib.metadata
+import shutil
+import site
+import sys
+import tomllib
+import zipfile
+
+import pandas as pd
+import pytest
+import yaml
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+PROGRAMS = {"python", "pip", "diamond", "openjdk", "perl", "libgomp"}
+
+
+@pytest.fixture
+def declared(clone):
+    project = tomllib.loads((clone / "pyproject.toml").read_text())["project"]
+    lines = project["dependencies"] + project["optional-dependencies"]["best"]
+    return {wanted.name: wanted.specifier for wanted in map(Requirement, lines)}
+
+
+def test_environments_agree_with_the_package(clone, declared):
+    pins = set()
+    for path in (clone / "envs").glob("*.yaml"):
+        *conda, pip = yaml.safe_load(path.read_text())["dependencies"]
+        lines = [line for line in conda if line.split("=")[0].rstrip(">") not in PROGRAMS]
+        for wanted in map(Requirement, lines + pip["pip"]):
+            if wanted.name == "torch":
+                pins.add(str(wanted.specifier).removeprefix("=="))
+            else:
+                assert wanted.specifier == declared[wanted.name], (path.name, wanted)
+    (torch,) = pins
+    assert torch in declared["torch"]
+
+
+def test_every_import_is_declared(clone, declared):
+    imported = set()
+    for path in (clone / "src").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.Import):
+                imported |= {alias.name.partition(".")[0] for alias in node.names}
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                imported.add(node.module.partition(".")[0])
+    providers = importlib.metadata.packages_distributions()
+    for module in imported - sys.stdlib_module_names - {"gozero"}:
+        assert set(map(canonicalize_name, providers.get(module, [module]))) & set(declared), module
+
+
+@pytest.fixture
+def check_installed(run, tmp_path, tiny, demo, bare_path, check_complete):
+    """Install gozero alone beside the tests' dependencies, and use it without DIAMOND."""
+
+    def check(source):
+        venv, folder = tmp_path / "one user's venv", tmp_path / "empty"
+        run(sys.executable, "-m", "venv", "--without-pip", venv)
+        (packages,) = venv.glob("lib/*/site-packages")
+        run(sys.executable, "-m", "pip", "--python", venv, "install", "--no-deps", source)
+        (packages / "dependencies.pth").write_text("\n".join(site.getsitepackages()))
+        folder.mkdir()
+        gozero, where = venv / "bin/gozero", {"cwd": folder, "PATH": bare_path, "PYTHONPATH": ""}
+        output = run(gozero, "demo", "--cores", 2, "--configfile", tiny, **where)
+        assert str(packages / "gozero/demo/split.tsv") in output
+        check_complete(folder / "gozero-demo")
+        model = "gozero-demo/results/model"
+        run(gozero, "predict", model, demo / "query.fasta", "-o", "out.parquet", **where)
+        assert len(pd.read_parquet(folder / "out.parquet"))
+
+    return check
+
+
+@pytest.mark.slow
+def test_from_a_wheel(run, clone, tmp_path, check_installed):
+    run(sys.executable, "-m", "build", "--outdir", tmp_path, clone)
+    (wheel,) = tmp_path.glob("*.whl")
+    parts = ("Snakefile", "config", "envs", "profiles", "rules", "scripts", "workflow", "src")
+    listing = ("git", "ls-files", "--cached", "--others", "--exclude-standard", *parts)
+    expected = {
+        name.removeprefix("src/") if name.startswith("src/") else f"gozero/pipeline/{name}"
+        for name in run(*listing, cwd=clone).splitlines()
+    }
+    with zipfile.ZipFile(wheel) as archive:
+        assert {name for name in archive.namelist() if ".dist-info" not in name} == expected
+    check_installed(wheel)
+
+
+@pytest.mark.slow
+def test_from_a_git_url(clone, check_installed):
+    check_installed(f"git+{clone.as_uri()}")
+
+
+@pytest.mark.slow
+def test_with_conda(run, clone, tmp_path, tiny, needs_diamond, check_complete):
+    if not shutil.which("conda"):
+        pytest.skip("needs conda on PATH")
+    options = ("--cores", 2, "--use-conda", "--directory", tmp_path / "work", "--configfile")
+    output = run("snakemake", *options, "config/demo.yaml", tiny, cwd=clone, PIP_COMPILE="false")
+    environments = tmp_path / "work/.snakemake/conda"
+    assert len(list(environments.glob("*/lib/python3.??/site-packages/torch"))) == 1
+    assert "Activating conda environment" in output
+    check_complete(tmp_path / "work")
+    shutil.rmtree(environments)

@@ -1,0 +1,57 @@
+"""What Snakemake would do next in a finished demo."""
+
+import json
+import re
+import shutil
+
+import pytest
+
+FROM_SCORES = {"score", "gather_scores", "release", "predict", "report"}
+FROM_BLEND = {"blend", "assemble", *FROM_SCORES}
+
+
+@pytest.fixture
+def pending(run, finished):
+    def rules(*options):
+        output = run("gozero", "demo", "--dry-run", *options)
+        return set(re.findall(r"^(?:local)?rule (\w+):", output, re.MULTILINE)) - {"all"}
+
+    return rules
+
+
+def test_a_second_run_does_nothing(pending):
+    assert pending("--cores", 16) == set()
+
+
+@pytest.mark.parametrize(
+    ("setting", "expected"),
+    [
+        ("model={epochs: 3}", {"train", *FROM_BLEND}),
+        ("stack={smoothing: [0.5]}", FROM_BLEND),
+        # The report lists every setting.
+        ("predict={taxon: 9606}", {"predict", "report"}),
+    ],
+)
+def test_a_changed_setting_reruns_what_depends_on_it(pending, setting, expected):
+    assert pending("--config", setting) == expected
+
+
+def test_a_changed_input_reruns_what_depends_on_it(pending, demo, tmp_path):
+    ontology = shutil.copy(demo / "go.obo.gz", tmp_path)
+    rules = pending("--config", f"data={json.dumps({'ontology': ontology})}")
+    assert {"ontology", "select", "train", *FROM_BLEND} <= rules
+    assert not {"parse", "taxa"} & rules
+
+
+def test_one_rule_can_be_rerun_alone(run, pending, finished):
+    scores = finished / "results/metrics.parquet"
+    before, written = scores.read_bytes(), scores.stat().st_mtime
+    run("gozero", "demo", "gather_scores", "--force")
+    assert scores.stat().st_mtime > written
+    assert scores.read_bytes() == before
+    assert pending("--forcerun", "score") == FROM_SCORES
+
+
+def test_a_deleted_model_is_released_again(pending, finished):
+    shutil.rmtree(finished / "results/model")
+    assert pending() == {"release", "predict", "report"}
