@@ -96,7 +96,8 @@ def test_with_conda(run, clone, tmp_path, tiny, needs_diamond, check_complete):
     if not shutil.which("conda"):
         pytest.skip("needs conda on PATH")
     options = ("--cores", 2, "--use-conda", "--directory", tmp_path / "work", "--configfile")
-    output = run("snakemake", *options, "config/demo.yaml", tiny, cwd=clone, PIP_COMPILE="false")
+    variables = {"CONDA_CHANNELS": "conda-forge", "PIP_COMPILE": "false"}
+    output = run("snakemake", *options, "config/demo.yaml", tiny, cwd=clone, **variables)
     environments = tmp_path / "work/.snakemake/conda"
     assert len(list(environments.glob("*/lib/python3.??/site-packages/torch"))) == 1
     assert "Activating conda environment" in output

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from lzma import LZMAError
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from gozero.errors import InputError
 
@@ -16,10 +16,12 @@ def open_unpacked(path: Path) -> Iterator[IO[bytes]]:
     from isal import isal_zlib
     from xopen import xopen
 
+    # isal's stubs declare its error as an instance.
+    isal_error = cast(type[Exception], isal_zlib.error)
     try:
         with xopen(path, "rb", threads=0) as stream:
             yield stream
-    except (EOFError, OSError, LZMAError, zlib.error, isal_zlib.error) as error:
+    except (EOFError, OSError, LZMAError, zlib.error, isal_error) as error:
         # gzip and bzip2 report damage as an OSError that did not come from the system.
         if getattr(error, "errno", None):
             raise
