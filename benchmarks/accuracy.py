@@ -30,7 +30,10 @@ def trials(data: Path) -> dict[str, dict[str, Any]]:
 
 
 def summarise(results: Path) -> None:
-    for name, rows in (("metrics", ["metric", "method"]), ("subgroups", ["metric", "group", "method"])):
+    for name, rows in (
+        ("metrics", ["metric", "method"]),
+        ("subgroups", ["metric", "group", "method"]),
+    ):
         table = pd.read_parquet(results / f"{name}.parquet").query("split == 'test'")
         table = table[table["metric"].isin(METRICS if name == "metrics" else METRICS[1:3])]
         print(table.pivot_table("value", rows, "aspect")[["mf", "bp", "cc"]].round(4).to_string())
@@ -42,7 +45,9 @@ def main() -> None:
     options = parser.parse_args()
     known, work = trials(options.data), options.scratch / "run"
     for name in options.trials or known:
-        config = known[name] | {"data": benchmark_inputs(options.data) | known[name].get("data", {})}
+        config = known[name] | {
+            "data": benchmark_inputs(options.data) | known[name].get("data", {})
+        }
         targets = ["results/ablation.tsv", "results/report.html"] if name == "ablation" else []
         cost = run_workflow(work, config, *targets)
         kept = options.scratch / name

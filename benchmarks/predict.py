@@ -21,7 +21,9 @@ def write_queries(proteins: pd.DataFrame, count: int, folder: Path) -> None:
     headers = (f"q{row} OX={taxon}" for row, taxon in enumerate(queries["taxon"]))
     write_fasta(folder / "queries.fasta", headers, sequences)
     pairs = queries[["protein", "interpro"]].explode("interpro").dropna()
-    pairs.assign(protein="q" + pairs["protein"].astype(str)).to_csv(folder / "domains.tsv", sep="\t", index=False)
+    pairs.assign(protein="q" + pairs["protein"].astype(str)).to_csv(
+        folder / "domains.tsv", sep="\t", index=False
+    )
 
 
 def main() -> None:
@@ -33,13 +35,25 @@ def main() -> None:
         parser.error("run the trial seed0 of accuracy.py with this scratch folder first")
     log, reference = folder / "log", pd.read_parquet(model / "reference.parquet")
     proteins = pd.read_parquet(options.scratch / "run/results/dataset/proteins.parquet")
-    proteins = proteins[~proteins["accession"].isin(reference["accession"])].sample(frac=1, random_state=0)
+    proteins = proteins[~proteins["accession"].isin(reference["accession"])].sample(
+        frac=1, random_state=0
+    )
     write_fasta(folder / "train.fasta", reference["accession"], reference["sequence"])
     timed("diamond", "makedb", "--in", folder / "train.fasta", "-d", folder / "train", log=log)
     for count in options.sizes:
         write_queries(proteins, count, folder)
         fasta, domains = folder / "queries.fasta", folder / "domains.tsv"
-        ours = timed(*GOZERO, "predict", model, fasta, "--domains", domains, "-o", folder / "out.tsv", log=log)
+        ours = timed(
+            *GOZERO,
+            "predict",
+            model,
+            fasta,
+            "--domains",
+            domains,
+            "-o",
+            folder / "out.tsv",
+            log=log,
+        )
         line = f"{count:,} proteins: {ours.seconds:.1f} s, {ours.megabytes:.0f} MB"
         if 1 < count <= 20_000:
             search = ("-d", folder / "train", "-q", fasta, "-o", folder / "hits.tsv")

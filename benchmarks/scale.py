@@ -31,7 +31,9 @@ def write_flat_file(data: Path, path: Path, entries: int, labelled: int) -> None
             filler = fillers[number % len(fillers)]
             filler = filler[: filler.rfind("\n", 0, max(ENTRY_BYTES - 1000, 0)) + 1]
             rows = (f"     {sequence[i : i + 60]}\n" for i in range(0, len(sequence), 60))
-            stream.write(f"{head}\n{filler}SQ   SEQUENCE   {len(sequence)} AA;\n{''.join(rows)}//\n")
+            stream.write(
+                f"{head}\n{filler}SQ   SEQUENCE   {len(sequence)} AA;\n{''.join(rows)}//\n"
+            )
 
 
 def main() -> None:
@@ -48,7 +50,9 @@ def main() -> None:
     cost = run_workflow(folder, {"data": data})
     print(job_costs(folder).round().to_string())
     size = flat_file.stat().st_size / 1e9
-    print(f"{size:.1f} GB: {cost.seconds / 60:.1f} minutes, {cost.megabytes:.0f} MB in the largest job")
+    print(
+        f"{size:.1f} GB: {cost.seconds / 60:.1f} minutes, {cost.megabytes:.0f} MB in the largest job"
+    )
 
 
 if __name__ == "__main__":

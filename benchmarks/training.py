@@ -8,15 +8,17 @@ import json
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import nn
+from torch.nn.functional import embedding
 
 from gozero.features.corpus import Corpus
 from gozero.formats import parquet
-from gozero.models.axioms import AxiomTable, axiom_loss
+from gozero.models.axioms import MARGIN, AxiomTable
 from gozero.models.device import choose_device, tune_cpu
 from gozero.models.ensemble import Ensemble
 from gozero.models.learner import Learner
@@ -44,6 +46,25 @@ class Published(nn.Module):
         self.centres, self.radii = uniform(len(axioms.classes), WIDTH), uniform(len(axioms.classes))
         self.relations, self.has_function = uniform(len(axioms.relations), WIDTH), uniform(WIDTH)
 
+    def axiom_loss(self, forms: list[torch.Tensor]) -> torch.Tensor:
+        """Each column of classes is looked up, and then batch-normalised, by itself."""
+
+        def ball(classes: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+            return self.norm(embedding(classes, self.centres)), self.radii[classes].abs()
+
+        def hinge(first: torch.Tensor, second: torch.Tensor, slack: torch.Tensor) -> torch.Tensor:
+            return ((first - second).norm(dim=1) - slack - MARGIN).relu().mean()
+
+        nf1, nf2, nf3, nf4 = (rows.T for rows in forms)
+        (c, r_c), (d, r_d) = ball(nf1[0]), ball(nf1[2])
+        loss = hinge(c, d, r_d - r_c)
+        (c, r_c), (d, r_d), (e, _) = map(ball, nf2[:3])
+        loss = loss + hinge(c, d, r_c + r_d) + hinge(e, c, r_c) + hinge(e, d, r_d)
+        (c, r_c), (d, r_d) = ball(nf3[0]), ball(nf3[2])
+        loss = loss + hinge(c + embedding(nf3[3], self.relations), d, r_d - r_c)
+        (c, r_c), (d, r_d) = ball(nf4[0]), ball(nf4[2])
+        return loss + hinge(c, d + embedding(nf4[3], self.relations), r_c + r_d)
+
 
 def published_step(task: Task, axioms: AxiomTable, terms: slice, device: torch.device) -> Callable:
     model = Published(task.train.inputs.domains.shape[1], axioms).to(device)
@@ -59,7 +80,7 @@ def published_step(task: Task, axioms: AxiomTable, terms: slice, device: torch.d
         vectors = model.centres[trained] + model.has_function
         logits = (hidden + model.second(hidden)) @ vectors.T + model.radii[trained].abs()
         loss = nn.functional.binary_cross_entropy_with_logits(logits, y)
-        loss = loss + axiom_loss(model.norm(model.centres), model.radii.abs(), model.relations, forms)
+        loss = loss + model.axiom_loss(forms)
         optimizer.zero_grad()
         loss.backward()
         optimizer.step()
@@ -82,7 +103,12 @@ def largest_difference(task: Task, terms: slice, device: torch.device) -> float:
     member, inputs = learner.member(terms), task.train.inputs[:256]
     on_cpu = type(member).from_tensors(member.tensors(), task.recipe)
     with torch.no_grad():
-        return (member.logits(inputs).cpu().sigmoid() - on_cpu.logits(inputs).sigmoid()).abs().max().item()
+        return (
+            (member.logits(inputs).cpu().sigmoid() - on_cpu.logits(inputs).sigmoid())
+            .abs()
+            .max()
+            .item()
+        )
 
 
 def main() -> None:
@@ -103,30 +129,35 @@ def main() -> None:
         embeddings if embeddings.exists() else None,
     )
     forms = parquet.read_frame(results / "ontology/normal_forms.parquet")
-    rows, published_total = corpus.dataset.rows("train"), 0.0
-    tune_cpu(options.threads)
+    rows, axioms = corpus.dataset.rows("train"), AxiomTable.build(forms, corpus.ontology.ids)
+    torch.set_num_threads(options.threads)
+    problems, published, published_total = {}, {}, 0.0
     for aspect, terms in corpus.ontology.slices.items():
         folder = results / "model" / aspect
-        names = json.loads((folder / "blend.json").read_text())["networks"]
-        recipes = [Ensemble.load(folder / f"{name}.safetensors").recipe for name in names]
-        recipes = [replace(recipe, epochs=options.epochs or recipe.epochs) for recipe in recipes]
-        problems = tasks(corpus, aspect, forms, recipes, rows, None)
-        step = published_step(problems[0], AxiomTable.build(forms, corpus.ontology.ids), terms, device)
+        for name in json.loads((folder / "blend.json").read_text())["networks"]:
+            recipe = Ensemble.load(folder / f"{name}.safetensors").recipe
+            recipe = replace(recipe, epochs=options.epochs or recipe.epochs)
+            (problems[aspect, name],) = tasks(corpus, aspect, forms, [recipe], rows, None)
+        task = problems[aspect, "network"]
+        step = published_step(task, axioms, terms, device)
         step()
-        published = BATCH / seconds(step, options.steps)
-        published_total += PUBLISHED_EPOCHS * len(problems[0].train) / published
+        published[aspect] = BATCH / seconds(step, options.steps)
+        published_total += PUBLISHED_EPOCHS * len(task.train) / published[aspect]
         del step
-        for name, task in zip(names, problems, strict=True):
-            took = seconds(lambda task=task, terms=terms: train_members(task, terms, 0, device))
-            # A pass counts once, however many members make it.
-            ours = len(task.train) * task.recipe.epochs / took
-            print(
-                f"{aspect} {name} on {device}: {took:.1f} s, {ours:,.0f} proteins/s; published "
-                f"{published:.1f} proteins/s; ratio {ours / published:,.0f}",
-                flush=True,
-            )
-    print(f"Largest score difference from the CPU: {largest_difference(task, terms, device):.1e}")
     print(f"{PUBLISHED_EPOCHS} published epochs of the three aspects: {published_total:,.0f} s")
+    # Only now, since it changes the whole process, and the published code does no such thing.
+    tune_cpu(options.threads)
+    for (aspect, name), task in problems.items():
+        terms = corpus.ontology.slices[aspect]
+        took = seconds(partial(train_members, task, terms, 0, device))
+        ours = len(task.train) * task.recipe.epochs * task.recipe.members / took
+        print(
+            f"{aspect} {name} on {device}: {took:.1f} s for {task.recipe.members} members, "
+            f"{ours:,.0f} proteins/s; published {published[aspect]:.1f} proteins/s; "
+            f"ratio {ours / published[aspect]:,.0f}",
+            flush=True,
+        )
+    print(f"Largest score difference from the CPU: {largest_difference(task, terms, device):.1e}")
 
 
 if __name__ == "__main__":

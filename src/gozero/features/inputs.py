@@ -29,6 +29,10 @@ class Inputs:
     def has_domains(self) -> np.ndarray:
         return np.diff(self.domains.indptr) > 0
 
+    def best_domains(self) -> sparse.csr_array:
+        """A protein without domains of its own stands on those of its hits."""
+        return self.domains + scale_rows(self.borrowed_domains, ~self.has_domains)
+
     @property
     def has_species(self) -> np.ndarray:
         return np.diff(self.lineage.indptr) > 0

@@ -107,8 +107,26 @@ class Reference:
         return {aspect: self.labels[:, terms] for aspect, terms in self.ontology.slices.items()}
 
     @cached_property
+    def _term_shares(self) -> dict[str, sparse.csr_array]:
+        return {}
+
+    def term_shares(self, aspect: str) -> sparse.csr_array:
+        """Entries × the aspect's terms: the share of an entry's proteins that have each term."""
+        if aspect not in self._term_shares:
+            labels = self.labels_by_aspect[aspect]
+            carriers = scale_rows(self.domains, np.diff(labels.indptr) > 0).T.tocsr()
+            # One more than there are, so that a single protein is not a certainty.
+            shares = scale_rows(carriers, 1 / (np.diff(carriers.indptr) + 1)) @ labels
+            self._term_shares[aspect] = _pruned(shares)
+        return self._term_shares[aspect]
+
+    @cached_property
     def _common(self) -> np.ndarray:
         return np.flatnonzero(self.term_counts >= _FEWEST_PROTEINS_OF_A_TERM)
+
+    @property
+    def _common_prior(self) -> np.ndarray:
+        return self._common if "prior_terms" in self.proteins.schema.names else self._common[:0]
 
     @cached_property
     def _common_labels(self) -> sparse.csr_array:
@@ -165,7 +183,7 @@ class Reference:
             borrowed_domains=_pruned(shares @ domains),
             borrowed_terms=_pruned(shares @ labels),
             lineage=self._lineages(taxa),
-            prior_terms=unit_rows(prior_terms[:, self._common]),
+            prior_terms=unit_rows(prior_terms[:, self._common_prior]),
             words=words,
             numbers=sequence_features(queries["sequence"].to_pylist()),
             embeddings=np.empty((len(queries), 0)) if embeddings is None else embeddings,

@@ -72,7 +72,7 @@ class AspectModel:
     def cells(self, evidence: Evidence) -> tuple[np.ndarray, Cells]:
         """The networks' mean logit, and the candidates with each stacker's logit as a feature."""
         logit, parts = self.logits(evidence)
-        cells = candidates(logit, parts, evidence, self.aspect, self.counts)
+        cells = candidates(logit, parts, evidence, self.reference, self.aspect, self.graph)
         stacked = {name: s.logits(cells, self.graph) for name, s in self.stackers.items()}
         return logit, cells.adding(stacked)
 

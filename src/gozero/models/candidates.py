@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from gozero.features.homology import annotated_hits
-from gozero.features.reference import Evidence
+from gozero.features.homology import Hits, annotated_hits
+from gozero.features.reference import Evidence, Reference
+from gozero.ontology.graph import Graph, incidence
 
 # A pair is a candidate when the networks' logit is above this, or a homologue has the term.
 FLOOR = -5.0
 _SMALLEST_SHARE = 0.02
+
+Features = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class Cells:
 
     protein: np.ndarray
     term: np.ndarray
-    features: dict[str, np.ndarray]
+    features: Features
 
     def __len__(self) -> int:
         return len(self.term)
@@ -31,7 +34,7 @@ class Cells:
         features = {name: values[kept] for name, values in self.features.items()}
         return Cells(self.protein[kept], self.term[kept], features)
 
-    def adding(self, features: dict[str, np.ndarray]) -> "Cells":
+    def adding(self, features: Features) -> "Cells":
         return replace(self, features=self.features | features)
 
     def matrix(self, names: list[str]) -> np.ndarray:
@@ -44,68 +47,123 @@ class Cells:
             return np.zeros(len(self), dtype=matrix.dtype)
         return matrix[self.protein, self.term]
 
+    def links(self, graph: Graph) -> sparse.csr_array:
+        """Pairs × pairs: true from a pair to the same protein's pairs with its term's parents."""
+        span = int(self.protein.max(initial=0)) + 1
+        keys = self.term.astype(np.int64) * span + self.protein
+        child, parent_term = graph.parents[self.term].nonzero()
+        wanted = parent_term.astype(np.int64) * span + self.protein[child]
+        parent = keys.searchsorted(wanted).clip(max=len(keys) - 1)
+        found = keys[parent] == wanted
+        return incidence(child[found], parent[found], (len(self), len(self)))
+
 
 def candidates(
     logit: np.ndarray,
     parts: dict[str, np.ndarray],
     evidence: Evidence,
+    reference: Reference,
     aspect: str,
-    counts: np.ndarray,
+    graph: Graph,
 ) -> Cells:
-    """`logit` and each network's logits in `parts` are terms × proteins. `counts` is by term."""
+    """`logit`, and each network's logits in `parts`, are terms × proteins."""
     labels = evidence.lenders.labels_by_aspect[aspect]
     hits = annotated_hits(evidence.hits, labels)
-    query, subject = hits.column("query"), hits.column("subject")
-    # One vote for each term of each hit.
-    carried = labels[subject]
-    voter = np.repeat(np.arange(len(subject)), np.diff(carried.indptr))
-    voted = carried.indices.astype(np.int64) * len(evidence) + query[voter]
-    share = hits.share_of_each(1)
+    by_hits = _Votes(labels[hits.column("subject")], hits.column("query"), len(evidence))
+    domains = evidence.inputs.best_domains().tocoo()
+    by_domains = _Votes(reference.term_shares(aspect)[domains.col], domains.row, len(evidence))
     wanted = logit.ravel() > FLOOR
-    wanted[voted[share[voter] >= _SMALLEST_SHARE]] = True
+    wanted[by_hits.pairs[hits.share_of_each(1)[by_hits.voter] >= _SMALLEST_SHARE]] = True
     flat = np.flatnonzero(wanted)
-    counted = wanted[voted]
-    voter, cell = voter[counted], flat.searchsorted(voted[counted])
+    for votes in (by_hits, by_domains):
+        votes.keep(wanted, flat)
     term, protein = (part.astype(np.int32) for part in np.divmod(flat, len(evidence)))
-
-    def total(by_hit: np.ndarray) -> np.ndarray:
-        return np.bincount(cell, by_hit[voter], len(flat)).astype(np.float32)
-
-    def highest(by_hit: np.ndarray) -> np.ndarray:
-        values = np.zeros(len(flat), dtype=np.float32)
-        np.maximum.at(values, cell, by_hit.astype(np.float32)[voter])
-        return values
-
-    identity = hits.column("identity") / 100
-    likeness = identity * np.minimum(hits.column("query_cover"), hits.column("subject_cover")) / 100
-    features = {name: scores.ravel()[flat] for name, scores in {"logit": logit, **parts}.items()}
-    features |= {
-        "share": total(share),
-        "share_of_best_hits": total(hits.share_of_each(4)),
-        "share_in_own_species": total(
-            share * (evidence.lenders.taxa[subject] == evidence.taxa[query])
-        ),
-        "votes": np.log1p(total(np.ones(len(subject)))),
-        "identity": highest(identity),
-        "likeness": highest(likeness),
-        "bits": highest(np.log(hits.column("bits"))),
+    logits = {name: scores.ravel()[flat] for name, scores in {"logit": logit, **parts}.items()}
+    cells = Cells(protein, term, logits)
+    terms = reference.ontology.slices[aspect]
+    domain_count = np.bincount(domains.row, domains.data, len(evidence))
+    features = {
+        **_homology(by_hits, hits, evidence, protein),
+        "domain_mean": by_domains.total(domains.data / domain_count[domains.row]),
+        "domain_best": by_domains.highest(domains.data),
+        "domains": np.log1p(domain_count)[protein],
+        **_neighbours(cells, graph),
+        **_circumstances(cells, evidence, reference.term_counts[terms]),
+        "prior_term": cells.values_in(evidence.prior_terms[:, terms]),
     }
-    best_likeness = np.zeros(len(evidence), dtype=np.float32)
-    np.maximum.at(best_likeness, query, likeness)
-    expected_terms = np.bincount(protein, 1 / (1 + np.exp(-features["logit"])), len(evidence))
+    return cells.adding({name: f.astype(np.float32, copy=False) for name, f in features.items()})
+
+
+class _Votes:
+    """Each voter, a hit or a domain, belongs to one protein and votes for some terms."""
+
+    def __init__(self, terms_by_voter: sparse.csr_array, owners: np.ndarray, proteins: int):
+        self.voter = np.repeat(np.arange(len(owners)), np.diff(terms_by_voter.indptr))
+        self.pairs = terms_by_voter.indices.astype(np.int64) * proteins + owners[self.voter]
+        self.strength = terms_by_voter.data
+
+    def keep(self, wanted: np.ndarray, flat: np.ndarray) -> None:
+        """Drop the votes for pairs that are not candidates."""
+        kept = np.flatnonzero(wanted[self.pairs])
+        self.voter, self.strength = self.voter[kept], self.strength[kept]
+        self.cell, self.size = flat.searchsorted(self.pairs[kept]), len(flat)
+
+    def total(self, by_voter: np.ndarray) -> np.ndarray:
+        return np.bincount(self.cell, by_voter[self.voter] * self.strength, self.size)
+
+    def highest(self, by_voter: np.ndarray) -> np.ndarray:
+        return _highest(self.cell, by_voter[self.voter] * self.strength, self.size, 0)
+
+
+def _highest(groups: np.ndarray, values: np.ndarray, size: int, lowest: float) -> np.ndarray:
+    highest = np.full(size, lowest, dtype=np.float32)
+    np.maximum.at(highest, groups, values.astype(np.float32, copy=False))
+    return highest
+
+
+def _homology(votes: _Votes, hits: Hits, evidence: Evidence, protein: np.ndarray) -> Features:
+    """How many of the hits have the term and how close they are, beside the closest of all."""
+    query, share = hits.column("query"), hits.share_of_each(1)
+    cover = np.minimum(hits.column("query_cover"), hits.column("subject_cover")) / 100
+    identity = hits.column("identity") / 100
+    closeness = {
+        "identity": identity,
+        "likeness": identity * cover,
+        "bits": np.log(hits.column("bits")),
+    }
+    own_species = evidence.lenders.taxa[hits.column("subject")] == evidence.taxa[query]
+    features = {
+        "share": votes.total(share),
+        "share_of_best_hits": votes.total(hits.share_of_each(4)),
+        "share_in_own_species": votes.total(share * own_species),
+        "votes": np.log1p(votes.total(np.ones(len(query)))),
+        "hits": np.log1p(hits.count())[protein],
+    }
+    for name, values in closeness.items():
+        features[name] = votes.highest(values)
+        features[f"best_{name}"] = _highest(query, values, len(evidence), 0)[protein]
+    return features
+
+
+def _neighbours(cells: Cells, graph: Graph) -> Features:
+    logit, (child, parent) = cells.features["logit"], cells.links(graph).nonzero()
+    return {
+        "best_child": _highest(parent, logit[child], len(cells), FLOOR - 1),
+        "best_parent": _highest(child, logit[parent], len(cells), FLOOR - 1),
+        "weakest_parent": -_highest(child, -logit[parent], len(cells), FLOOR + 1),
+    }
+
+
+def _circumstances(cells: Cells, evidence: Evidence, counts: np.ndarray) -> Features:
+    """What holds for the protein whatever the term, and for the term whatever the protein."""
+    logit, size = cells.features["logit"], len(evidence)
     by_protein = {
-        "best_identity": hits.best("identity") / 100,
-        "best_likeness": best_likeness,
-        "best_bits": np.log1p(hits.best("bits")),
-        "hits": np.log1p(hits.count()),
         "has_domains": evidence.inputs.has_domains,
         "has_species": evidence.inputs.has_species,
         "has_prior_terms": np.diff(evidence.prior_terms.indptr) > 0,
-        "expected_terms": np.log1p(expected_terms),
+        "expected_terms": np.log1p(np.bincount(cells.protein, 1 / (1 + np.exp(-logit)), size)),
     }
-    by_term = {"training_proteins": np.log1p(counts), "unseen": counts == 0}
-    for index, values in ((protein, by_protein), (term, by_term)):
-        features |= {name: column.astype(np.float32)[index] for name, column in values.items()}
-    cells = Cells(protein, term, features)
-    prior_terms = evidence.prior_terms[:, evidence.lenders.ontology.slices[aspect]]
-    return cells.adding({"prior_term": cells.values_in(prior_terms).astype(np.float32)})
+    return {name: values[cells.protein] for name, values in by_protein.items()} | {
+        "training_proteins": np.log1p(counts)[cells.term],
+        "unseen": counts[cells.term] == 0,
+    }

@@ -1,6 +1,6 @@
 """DeepGOZero: a protein encoder, and classes as balls in the same space."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -19,17 +19,15 @@ _NUMBERS_SCALE = 0.3
 
 def arrange(inputs: Inputs, used: list[str]) -> tuple[sparse.csr_array, np.ndarray]:
     """The sparse and the dense input of an encoder that reads the `used` inputs."""
-    own = inputs.has_domains & ("domains" in used)
-    domains = scale_rows(inputs.domains, own)
-    blocks, numbers = [domains], [np.empty((len(inputs), 0))]
+    if "domains" not in used:
+        inputs = replace(inputs, domains=scale_rows(inputs.domains, np.zeros(len(inputs))))
+    # An encoder that reads no domains of either kind needs no rows for them.
+    blocks = [inputs.domains if "domains" in used else inputs.domains[:, :1]]
+    numbers = [np.empty((len(inputs), 0))]
     if "homologues" in used:
-        # A protein without domains of its own stands on those of its hits.
-        counts = np.diff(inputs.borrowed_terms.indptr)
-        blocks = [
-            domains + scale_rows(inputs.borrowed_domains, ~own),
-            scale_rows(inputs.borrowed_terms, _BORROWED_TERMS_SCALE / np.sqrt(counts + 10)),
-        ]
-        numbers.append(own[:, None])
+        scale = _BORROWED_TERMS_SCALE / np.sqrt(np.diff(inputs.borrowed_terms.indptr) + 10)
+        blocks = [inputs.best_domains(), scale_rows(inputs.borrowed_terms, scale)]
+        numbers.append(inputs.has_domains[:, None])
     if "species" in used:
         blocks.append(inputs.lineage)
     if "sequence" in used:

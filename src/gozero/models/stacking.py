@@ -141,7 +141,7 @@ def blend(
     random = np.random.default_rng(seed)
     rows = _annotated(corpus, model, valid, _MOST_VALIDATION_PROTEINS, random)
     remote = corpus.evidence(model.reference, rows, train)
-    fitted = Blend([])
+    fitted = Blend(["logit"])
     if settings["learned"]:
         # The split leaves no close homologue in train, so validation proteins lend to each other.
         close = corpus.evidence(model.reference, rows, np.append(train, valid))

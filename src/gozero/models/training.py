@@ -87,8 +87,8 @@ def train_members(
                 progress.tensors[f"best.{member}"] = learner.member(terms).tensors()
             progress.history.append({"member": member, "epoch": len(losses)} | figures)
             log.info(
-                "member %(member)d, epoch %(epoch)d: loss %(train_loss).2f, axioms %(axiom_loss).2f,"
-                " valid %(valid_loss).2f, %(proteins_per_second).0f proteins/s",
+                "member %(member)d, epoch %(epoch)d: loss %(train_loss).2f, "
+                "axioms %(axiom_loss).2f, valid %(valid_loss).2f, %(proteins_per_second).0f proteins/s",
                 progress.history[-1],
             )
             if checkpoint:

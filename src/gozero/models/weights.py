@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
+from safetensors.torch import save_file
 from torch import Tensor
 
 from gozero.errors import InputError
@@ -22,7 +22,10 @@ def save_weights(path: Path, groups: Groups, facts: Any) -> None:
         for name, tensor in members.items()
     }
     with atomic_file(path) as draft:
-        draft.write_bytes(save(tensors, {"gozero": json.dumps(facts)}))
+        try:
+            save_file(tensors, draft, {"gozero": json.dumps(facts)})
+        except SafetensorError as error:
+            raise OSError(None, str(error), str(path)) from None
 
 
 def load_weights(path: Path) -> tuple[Groups, Any]:

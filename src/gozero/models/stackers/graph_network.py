@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from scipy import sparse
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -14,23 +13,12 @@ from gozero.models.blend import Standardise
 from gozero.models.candidates import Cells
 from gozero.models.stackers import Cases
 from gozero.models.weights import load_weights, save_weights
-from gozero.ontology.graph import Graph, incidence
+from gozero.ontology.graph import Graph
 
 _WIDTH, _TERM_WIDTH, _LAYERS = 24, 8, 3
 _PROTEINS_A_STEP = 32
 _MOST_STEPS = 800
 _CPU = torch.device("cpu")
-
-
-def links_among(cells: Cells, graph: Graph) -> sparse.csr_array:
-    """Pairs × pairs: true where the second is the same protein with a parent of the first's term."""
-    span = int(cells.protein.max(initial=0)) + 1
-    keys = cells.term.astype(np.int64) * span + cells.protein
-    child, parent_term = graph.parents[cells.term].nonzero()
-    wanted = parent_term.astype(np.int64) * span + cells.protein[child]
-    parent = keys.searchsorted(wanted).clip(max=len(keys) - 1)
-    found = keys[parent] == wanted
-    return incidence(child[found], parent[found], (len(cells), len(cells)))
 
 
 class GraphNetwork(nn.Module):
@@ -49,7 +37,7 @@ class GraphNetwork(nn.Module):
             nn.init.zeros_(parameter)
 
     def forward(self, cells: Cells, graph: Graph) -> Tensor:
-        upwards = links_among(cells, graph)
+        upwards = cells.links(graph)
         means = [
             Bags.of(scale_rows(links, 1 / np.diff(links.indptr).clip(1)), _CPU, self.training)
             for links in (upwards, upwards.T.tocsr())
