@@ -87,7 +87,7 @@ model:
   # `all` or `any` learns P(term | all, or any, of its parents). null learns P(term).
   conditional: null
   # Networks trained from different seeds, and how they are joined: mean, min or max.
-  members: 3
+  members: 2
   join: mean
   epochs: 8
   # Stop after this many epochs without a lower validation loss.

@@ -27,6 +27,8 @@ _FEWEST_PROTEINS_OF_A_WORD = 5
 _SMALLEST_SHARE = 0.1
 PROTEINS_AT_ONCE = 512
 
+Mask = np.ndarray | bool
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -58,16 +60,22 @@ class Evidence:
             yield rows, self[rows]
 
     def without(
-        self, domains: np.ndarray | bool = False, species: np.ndarray | bool = False
+        self, domains: Mask = False, species: Mask = False, knowledge: Mask = False
     ) -> "Evidence":
-        """As if the marked proteins came without these. One without domains is a bare sequence,
-        so it has no prior knowledge either."""
-        bare, placed = ~np.broadcast_to(domains, len(self)), ~np.broadcast_to(species, len(self))
-        names = ("domains", *KNOWLEDGE)
-        kept = {name: scale_rows(getattr(self.inputs, name), bare) for name in names}
-        inputs = replace(self.inputs, lineage=scale_rows(self.inputs.lineage, placed), **kept)
-        prior_terms = scale_rows(self.prior_terms, bare)
-        return replace(self, inputs=inputs, taxa=self.taxa * placed, prior_terms=prior_terms)
+        """As if the marked proteins came without these."""
+        scanned, placed, informed = (
+            ~np.broadcast_to(m, len(self)) for m in (domains, species, knowledge)
+        )
+        # A protein that comes as a bare sequence has no prior knowledge either.
+        informed = informed & scanned
+        kept = {"domains": scanned, "lineage": placed} | dict.fromkeys(KNOWLEDGE, informed)
+        blocks = {name: scale_rows(getattr(self.inputs, name), rows) for name, rows in kept.items()}
+        return replace(
+            self,
+            inputs=replace(self.inputs, **blocks),
+            taxa=self.taxa * placed,
+            prior_terms=scale_rows(self.prior_terms, informed),
+        )
 
 
 @dataclass(frozen=True)

@@ -149,7 +149,7 @@ def blend(
         views = (
             remote.without(bare, random.random(len(rows)) < 0.1),
             remote.without(~bare, random.random(len(rows)) < 0.2),
-            close.without(bare, random.random(len(rows)) < 0.15),
+            close.without(bare, random.random(len(rows)) < 0.15, knowledge=True),
         )
         cases = [case for view in views for case in _cases(corpus, model, rows, view)]
         fitted = Blend.fit(list(cases[0].cells.features), *thinned(cases, _MOST_PAIRS, seed), seed)

@@ -149,6 +149,8 @@ def _other_methods(
     methods |= {name: (partial(stacked, name), evidence) for name in own.stackers}
     if has_hits:
         methods["diamondscore"] = (homology, searched)
+    if evidence.prior_terms.nnz or evidence.inputs.words.nnz:
+        methods["gozero_no_prior"] = (shipped, evidence.without(knowledge=True))
     return methods | {
         "frequency": (frequency, evidence),
         "parent_floor": (parent_floor, evidence),
