@@ -53,7 +53,7 @@ def test_an_error_about_another_file_keeps_its_name(model):
 
 def test_abandoned_drafts_are_removed_and_live_ones_kept(tmp_path):
     path = tmp_path / "table[1].tsv"
-    (tmp_path / f".draft-0123abcd.{path.name}").write_text("abandoned")
+    write_text(tmp_path / f".{path.name}.draft-0123abcd" / path.name, "abandoned")
     with atomic_file(path) as draft:
         draft.write_text("slow writer")
         write_text(path, "quick writer")
@@ -70,7 +70,7 @@ def test_a_failed_swap_keeps_the_old_folder(model, monkeypatch):
     rename = Path.rename
 
     def refuse_drafts(source, target):
-        if source.name.startswith(".draft"):
+        if ".draft-" in source.parent.name:
             raise OSError(errno.ENOSPC, "full")
         return rename(source, target)
 

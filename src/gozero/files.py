@@ -7,7 +7,7 @@ import json
 import os
 import shutil
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -15,8 +15,8 @@ from typing import Any
 
 @contextmanager
 def atomic_file(path: Path) -> Iterator[Path]:
-    """Yield an empty draft that replaces `path` only if the block succeeds."""
-    with _draft(path, Path.touch) as draft:
+    """Yield a draft path that replaces `path` only if the block succeeds."""
+    with _draft(path) as draft:
         yield draft
         draft.replace(path)
 
@@ -32,7 +32,8 @@ def atomic_folder(path: Path) -> Iterator[Path]:
     with suppress(OSError):
         # This succeeds only where `path` is missing or empty.
         previous.rename(path)
-    with _draft(path, Path.mkdir) as draft:
+    with _draft(path) as draft:
+        draft.mkdir()
         yield draft
         _remove(previous)
         try:
@@ -46,39 +47,37 @@ def atomic_folder(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _draft(path: Path, create: Callable[[Path], None]) -> Iterator[Path]:
-    """A draft beside `path`. Its lock tells it from the drafts that killed writers left."""
+def _draft(path: Path) -> Iterator[Path]:
+    """A path of the same name in a hidden folder, whose lock tells it from a killed writer's."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    for other in path.parent.glob(f".draft-????????.{glob.escape(path.name)}"):
-        with suppress(OSError), _locked(other):
+    for other in path.parent.glob(f".{glob.escape(path.name)}.draft-????????"):
+        with suppress(OSError):
+            # NFS cannot remove a folder with an open file, so the lock is only tried.
+            with _locked(other):
+                pass
             _remove(other)
-    # The name keeps its extension, from which some writers choose their compression.
-    draft = path.with_name(f".draft-{uuid.uuid4().hex[:8]}.{path.name}")
+    folder = path.with_name(f".{path.name}.draft-{uuid.uuid4().hex[:8]}")
     try:
-        create(draft)
+        folder.mkdir()
         with ExitStack() as stack:
             # Some cluster file systems have no locks.
             with suppress(OSError):
-                stack.enter_context(_locked(draft))
-            yield draft
+                stack.enter_context(_locked(folder))
+            yield folder / path.name
     except OSError as error:
         # The user knows the output's name, not the draft's.
-        if error.errno and draft.name in f"{error.filename or draft} {error.filename2}":
+        if error.errno and folder.name in f"{error.filename or folder} {error.filename2}":
             raise OSError(error.errno, os.strerror(error.errno), str(path)) from error
         raise
     finally:
-        _remove(draft)
+        _remove(folder)
 
 
 @contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    # NFS locks only what is open for writing, which a folder cannot be.
-    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+def _locked(folder: Path) -> Iterator[None]:
+    with (folder / ".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         yield
-    finally:
-        os.close(descriptor)
 
 
 def _remove(path: Path) -> None:
