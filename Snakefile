@@ -30,4 +30,4 @@ include: "rules/predict.smk"
 rule all:
     default_target: True
     input:
-        [RELEASED if target == MANIFEST else target for target in plan.targets],
+        plan.targets,

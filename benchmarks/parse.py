@@ -25,9 +25,8 @@ def main() -> None:
             print(f"Biopython: {peer.seconds:.1f} s; ratio {peer.seconds / ours.seconds:.1f}")
     flat_file.unlink()
     go = options.data / "benchmark/go.obo.gz"
-    print(
-        f"normalize: {timed(*GOZERO, 'normalize', go, '-o', folder / 'forms.tsv', log=log).seconds:.1f} s"
-    )
+    normalized = timed(*GOZERO, "normalize", go, "-o", folder / "forms.tsv", log=log)
+    print(f"normalize: {normalized.seconds:.1f} s")
     print(f"--help: {timed(*GOZERO, '--help', log=log).seconds:.2f} s")
 
 

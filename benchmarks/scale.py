@@ -50,9 +50,7 @@ def main() -> None:
     cost = run_workflow(folder, {"data": data})
     print(job_costs(folder).round().to_string())
     size = flat_file.stat().st_size / 1e9
-    print(
-        f"{size:.1f} GB: {cost.seconds / 60:.1f} minutes, {cost.megabytes:.0f} MB in the largest job"
-    )
+    print(f"{size:.1f} GB: {cost.seconds / 60:.1f} minutes, {cost.megabytes:.0f} MB at most a job")
 
 
 if __name__ == "__main__":

@@ -18,8 +18,9 @@ from torch.nn.functional import embedding
 
 from gozero.features.corpus import Corpus
 from gozero.formats import parquet
+from gozero.hardware import choose_device
 from gozero.models.axioms import MARGIN, AxiomTable
-from gozero.models.device import choose_device, tune_cpu
+from gozero.models.cpu import tune_cpu
 from gozero.models.ensemble import Ensemble
 from gozero.models.learner import Learner
 from gozero.models.steps import tasks
@@ -97,7 +98,7 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
 
 
 def largest_difference(task: Task, terms: slice, device: torch.device) -> float:
-    """Between the scores that the same weights, after one epoch, give on `device` and on the CPU."""
+    """Between the scores that one epoch's weights give on `device` and on the CPU."""
     learner = Learner(task, device)
     learner.run_epoch(0, np.random.default_rng(0))
     member, inputs = learner.member(terms), task.train.inputs[:256]

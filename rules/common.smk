@@ -15,7 +15,7 @@ runpy.run_path(str(ENTRY))
 
 from gozero import __version__ as VERSION
 from gozero.errors import UserError
-from gozero.plan import ABLATIONS, ASPECTS, Plan
+from gozero.plan import ABLATIONS, ASPECTS, RELEASED, Plan
 from gozero.settings import load_settings
 
 
@@ -58,9 +58,6 @@ SEARCH_ENV = "../envs/data.yaml" if HAS_DIAMOND else "../envs/diamond.yaml"
 USES_BEST = bool(plan.embeddings() or config["stack"]["stackers"] or not plan.trains)
 MODEL_ENV = "../envs/best.yaml" if USES_BEST else "../envs/train.yaml"
 
-# Snakemake deletes a job's outputs before it starts, and again if it fails. So this marker stands
-# for the released model, and the last good one is never Snakemake's to delete.
-RELEASED = "results/model/.released"
 MANIFEST = "results/model/model.json"
 
 source = plan.source

@@ -20,6 +20,9 @@ from gozero.sources.locations import NAMES, downloads, input_path, is_url
 
 ASPECTS = ["mf", "bp", "cc"]
 ABLATIONS = [f"without_{x}" for x in ("axioms", "definitions", "names", "species", "homology")]
+# Snakemake deletes a job's outputs before it starts, and again if it fails. So this marker stands
+# for the released model, and the last good one is never Snakemake's to delete.
+RELEASED = "results/model/.released"
 _LOCAL_INPUTS = ("split", "ia", "embeddings", "annotations", "earlier_uniprot", "abstracts")
 _KAGGLE_INPUTS = ("train_terms", "train_taxonomy", "targets")
 _TABLES = {
@@ -70,7 +73,7 @@ class Plan:
     def targets(self) -> list[str]:
         """What the Snakefile's default target asks for."""
         pages = [f"results/predictions/{name}.html" for name in self.queries if name != "kaggle"]
-        trained = ["results/model/model.json", "results/metrics.parquet", "results/report.html"]
+        trained = [RELEASED, "results/metrics.parquet", "results/report.html"]
         return pages + ["results/submission.tsv"] * bool(self.kaggle) + trained * self.trains
 
     @property

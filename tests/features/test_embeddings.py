@@ -117,7 +117,7 @@ def run(tmp_path, model, monkeypatch):
     def run(sequences, shards=2, pooling="windows"):
         proteins, record, result = (tmp_path / name for name in ("proteins", "record", "result"))
         ids, md5s = write_proteins(proteins, sequences)
-        expected = embed(sequences, str(model), pooling)
+        expected = embed(sequences, LanguageModel(str(model)), pooling)
         embedded.clear()
         steps.fetch_language_model(model=str(model), record=record)
         parts = [tmp_path / f"part{shard}" for shard in range(shards)]
@@ -184,7 +184,9 @@ def test_the_rules_embed_and_then_accept_their_own_file(model, tmp_path):
         return read_for(result, ids, md5s)
 
     made = make({"embeddings": {"model": model.name, "shards": 2, "cache": "my cache"}})
-    np.testing.assert_allclose(made, embed(SEQUENCES, str(model), "windows"), atol=2e-3)
+    np.testing.assert_allclose(
+        made, embed(SEQUENCES, LanguageModel(str(model)), "windows"), atol=2e-3
+    )
     result.rename(tmp_path / "given.parquet")
     given = make({"data": {"embeddings": "given.parquet"}, "embeddings": {"model": "/unused"}})
     np.testing.assert_array_equal(given, made)

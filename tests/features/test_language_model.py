@@ -134,7 +134,7 @@ def test_the_missing_extra_is_named(esm, monkeypatch):
 
 def test_a_gpu_that_is_asked_for_must_be_there(esm, monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    with pytest.raises(UserError, match="no device 'cuda'"):
+    with pytest.raises(UserError, match="GPU was asked for"):
         LanguageModel(str(esm), "cuda")
 
 
@@ -144,7 +144,6 @@ def test_a_gpu_that_is_asked_for_must_be_there(esm, monkeypatch):
 )
 def test_the_default_model_follows_the_hardware(monkeypatch, gpu, cores, size):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: gpu)
-    monkeypatch.setattr(torch.mps, "is_available", lambda: False)
     monkeypatch.setattr("os.sched_getaffinity", lambda _: range(cores), raising=False)
     assert f"_{size}_" in default_model()
 

@@ -6,8 +6,8 @@ import pytest
 import torch
 
 from gozero.errors import UserError
+from gozero.hardware import choose_device
 from gozero.models import training
-from gozero.models.device import choose_device
 from gozero.models.ensemble import Ensemble
 from gozero.models.learner import Learner
 from gozero.models.stacking import assign_folds

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 HOLD = (
-    "import logging, sys; from gozero.gpus import claim_gpu; "
+    "import logging, sys; from gozero.hardware import claim_gpu; "
     "logging.basicConfig(level='INFO', format='%(message)s', stream=sys.stdout); "
     "print(claim_gpu(int(sys.argv[1])), flush=True); sys.stdin.read()"
 )

@@ -38,17 +38,10 @@ def read_for(
     return _look_up([path], ids, md5s)
 
 
-def embed(
-    sequences: Iterable[str],
-    model: str,
-    pooling: str,
-    device: str = "auto",
-    progress: Progress | None = None,
-) -> np.ndarray:
-    """Float32, sequences × width, rounded as a file would store them. Progress is in residues."""
+def embed(sequences: Iterable[str], model: LanguageModel, pooling: str) -> np.ndarray:
+    """Float32, sequences × width, rounded as a file would store them."""
     places, distinct = pd.factorize(np.array(list(sequences), dtype=object))
-    vectors = LanguageModel(model, device).embed(list(distinct), pooling, progress)
-    return vectors.astype(np.float16)[places].astype(np.float32)
+    return model.embed(list(distinct), pooling).astype(np.float16)[places].astype(np.float32)
 
 
 def fetch_language_model(*, model: str, device: str = "auto", record: Path) -> None:

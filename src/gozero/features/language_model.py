@@ -1,6 +1,5 @@
 """One vector for each protein, from ESM-2 or ProtT5. torch and transformers load on first use."""
 
-import os
 import string
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -11,11 +10,12 @@ import numpy as np
 from gozero.errors import UserError
 from gozero.features.model_hub import model_folder, require
 from gozero.formats.embeddings import POOLINGS
+from gozero.hardware import choose_device, usable_cores
 
 # ESM-2 was trained on 1,024 tokens, two of which mark the ends.
 WINDOW = 1022
 # A CPU is fastest while a batch fits its cache, and a GPU once it is kept busy.
-_BATCH_TOKENS = {"cpu": 1024, "mps": 4096, "cuda": 16384}
+_BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}
 
 Progress = Callable[[int, int | None], None]
 
@@ -32,20 +32,20 @@ class _Alphabet(NamedTuple):
 def default_model(device: str = "auto") -> str:
     """The largest ESM-2 that embeds Swiss-Prot's annotated proteins in hours on this hardware."""
     # A cluster's login node plans for a GPU that it does not have itself.
-    kind = "cuda" if device.startswith("cuda") else _torch_device(device).type
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    if kind == "cuda":
+    has_gpu = device == "cuda" or (device == "auto" and require("torch").cuda.is_available())
+    cores = usable_cores()
+    if has_gpu:
         return "facebook/esm2_t33_650M_UR50D"
-    if kind == "mps" or (cores or 1) >= 32:
+    if cores >= 32:
         return "facebook/esm2_t30_150M_UR50D"
-    return "facebook/esm2_t12_35M_UR50D" if (cores or 1) >= 4 else "facebook/esm2_t6_8M_UR50D"
+    return "facebook/esm2_t12_35M_UR50D" if cores >= 4 else "facebook/esm2_t6_8M_UR50D"
 
 
 class LanguageModel:
     """A model by Hugging Face name or folder. Only weights are loaded, never its own code."""
 
     def __init__(self, model: str, device: str = "auto"):
-        self._torch, self._device = require("torch"), _torch_device(device)
+        self._torch, self._device = require("torch"), choose_device(device)
         precision = self._torch.float32 if self._device.type == "cpu" else self._torch.float16
         network, self._alphabet = _load(model, precision)
         self._network = network.to(self._device).eval()
@@ -113,16 +113,6 @@ def _batches(falling_lengths: list[int], tokens: int) -> Iterator[slice]:
         size = max(1, tokens // (falling_lengths[start] + 2))
         yield slice(start, start + size)
         start += size
-
-
-def _torch_device(name: str) -> Any:
-    torch = require("torch")
-    usable = {"cuda": torch.cuda.is_available(), "mps": torch.mps.is_available(), "cpu": True}
-    if name == "auto":
-        name = next(kind for kind, present in usable.items() if present)
-    if not usable.get(name.partition(":")[0]):
-        raise UserError(f"This machine has no device '{name}'. Use auto or cpu.")
-    return torch.device(name)
 
 
 def _load(model: str, precision: Any) -> tuple[Any, _Alphabet]:

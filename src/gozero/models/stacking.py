@@ -17,10 +17,11 @@ from gozero.features.corpus import Corpus
 from gozero.features.reference import Evidence
 from gozero.files import write_json
 from gozero.formats import parquet
+from gozero.hardware import choose_device
 from gozero.models.aspect import AspectModel, smooth
 from gozero.models.blend import Blend
 from gozero.models.candidates import Cells
-from gozero.models.device import choose_device, tune_cpu
+from gozero.models.cpu import tune_cpu
 from gozero.models.ensemble import Ensemble
 from gozero.models.recipe import Recipe
 from gozero.models.stackers import Cases, load_stacker, stacker_kind, thinned

@@ -8,7 +8,8 @@ import pandas as pd
 
 from gozero.features.corpus import Corpus
 from gozero.formats import parquet
-from gozero.models.device import choose_device, tune_cpu
+from gozero.hardware import choose_device
+from gozero.models.cpu import tune_cpu
 from gozero.models.ensemble import Ensemble
 from gozero.models.recipe import Recipe
 from gozero.models.task import Task

@@ -88,7 +88,8 @@ def train_members(
             progress.history.append({"member": member, "epoch": len(losses)} | figures)
             log.info(
                 "member %(member)d, epoch %(epoch)d: loss %(train_loss).2f, "
-                "axioms %(axiom_loss).2f, valid %(valid_loss).2f, %(proteins_per_second).0f proteins/s",
+                "axioms %(axiom_loss).2f, "
+                "valid %(valid_loss).2f, %(proteins_per_second).0f proteins/s",
                 progress.history[-1],
             )
             if checkpoint:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gozero.features.embeddings import read_for
+from gozero.features.embeddings import embed, read_for
 from gozero.features.language_model import LanguageModel
 
 Embedder = Callable[[pd.DataFrame], np.ndarray | None]
@@ -20,11 +20,4 @@ def embedder(needed: dict[str, Any] | None, given: Path | None) -> Embedder:
     if given:
         return lambda proteins: read_for(given, proteins["protein"], proteins["md5"], needed)
     model = LanguageModel(needed["model"])
-
-    def embed(proteins: pd.DataFrame) -> np.ndarray:
-        places, distinct = pd.factorize(proteins["sequence"])
-        vectors = model.embed(list(distinct), needed["pooling"])
-        # The training proteins' vectors were stored at this precision.
-        return vectors.astype(np.float16)[places].astype(np.float32)
-
-    return embed
+    return lambda proteins: embed(proteins["sequence"], model, needed["pooling"])

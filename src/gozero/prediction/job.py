@@ -1,7 +1,6 @@
 """One FASTA file on its way through a model."""
 
 import logging
-import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -18,6 +17,7 @@ from gozero.features.diamond import Database
 from gozero.features.homology import NO_HITS, Hits
 from gozero.formats import parquet
 from gozero.formats.fasta import read_fasta
+from gozero.hardware import usable_cores
 from gozero.models.folder import read_manifest
 from gozero.prediction.queries import check_known, domains_of, wanted_terms
 from gozero.prediction.sources import Progress, model_folder
@@ -53,8 +53,7 @@ class Request:
 
     @property
     def cores(self) -> int:
-        allowed = getattr(os, "sched_getaffinity", None)
-        return self.threads or (len(allowed(0)) if allowed else os.cpu_count() or 1)
+        return self.threads or usable_cores()
 
 
 @contextmanager
@@ -76,7 +75,7 @@ def start(request: Request) -> Iterator["Job"]:
         domains = domains_of(usable, request.domains)
         searches = _searches(stack, folder, facts["sensitivity"], usable["sequence"], request.cores)
         # Imported only now, because torch takes a second that DIAMOND can use.
-        from gozero.models.device import tune_cpu
+        from gozero.models.cpu import tune_cpu
         from gozero.models.model import Model
 
         tune_cpu(request.cores)

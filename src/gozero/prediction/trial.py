@@ -19,7 +19,7 @@ from gozero.files import atomic_folder
 from gozero.formats import parquet
 from gozero.models.aspect import AspectModel, average_with_homology, probabilities
 from gozero.models.blend import overwrite
-from gozero.models.device import tune_cpu
+from gozero.models.cpu import tune_cpu
 from gozero.models.ensemble import Ensemble
 from gozero.models.model import Model
 

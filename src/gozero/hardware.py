@@ -1,4 +1,4 @@
-"""Giving each job on a machine a GPU of its own."""
+"""The cores and the GPU that a job may use. Each job on a machine gets a GPU of its own."""
 
 import fcntl
 import functools
@@ -7,8 +7,39 @@ import os
 import tempfile
 import time
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gozero.errors import UserError
+
+if TYPE_CHECKING:
+    import torch
 
 log = logging.getLogger(__name__)
+
+
+def usable_cores() -> int:
+    """Those that a scheduler has allotted, where the system can tell."""
+    allowed = getattr(os, "sched_getaffinity", None)
+    return len(allowed(0)) if allowed else os.cpu_count() or 1
+
+
+def choose_device(name: str) -> "torch.device":
+    """`auto` takes a GPU when there is one. A GPU that was asked for, or allotted, must work."""
+    import torch
+
+    allotted = os.environ.get("SLURM_JOB_GPUS") or os.environ.get("SLURM_STEP_GPUS")
+    if name == "cpu" or (name == "auto" and not allotted and not torch.cuda.is_available()):
+        return torch.device("cpu")
+    try:
+        if count := torch.cuda.device_count():
+            torch.cuda.set_device(claim_gpu(count))
+        torch.ones(1, device="cuda").item()
+    except (AssertionError, RuntimeError) as error:
+        raise UserError(
+            f"A GPU was asked for, but torch {torch.__version__} cannot use one ({error}). "
+            "Install a CUDA build of torch and check the driver, or set training.device to cpu."
+        ) from None
+    return torch.device("cuda")
 
 
 @functools.cache

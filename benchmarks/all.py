@@ -1,0 +1,35 @@
+"""Every benchmark beside its peer, one after the other. It takes a few hours on two cores."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from common import arguments
+
+
+def main() -> None:
+    options = arguments(__doc__).parse_args()
+    folders, protea = (options.data, options.scratch), options.scratch / "protea"
+    # The fork has cafaeval's import name, and so needs an environment of its own.
+    subprocess.run([sys.executable, "-m", "venv", protea], check=True)
+    subprocess.run([protea / "bin/pip", "install", "-q", "cafaeval-protea", "pyarrow"], check=True)
+    for script, *words in (
+        ("accuracy.py", *folders, "seed0"),
+        ("training.py", options.scratch / "run"),
+        ("predict.py", *folders),
+        ("accuracy.py", *folders, "seed1", "seed2", "best"),
+        ("training.py", options.scratch / "run"),
+        ("accuracy.py", *folders, "ablation", "withheld", "random", "time"),
+        ("parse.py", *folders),
+        ("evaluate.py", *folders, "--protea", protea / "bin/python"),
+        ("embed.py", options.data / "benchmark/swissprot.dat.gz"),
+        ("kill.py", "--kills", 20),
+        ("scale.py", *folders),
+    ):
+        print(f"\n# {script}", flush=True)
+        command = [sys.executable, Path(__file__).with_name(script), *words]
+        subprocess.run([str(word) for word in command], check=True)
+
+
+if __name__ == "__main__":
+    main()
