@@ -90,8 +90,8 @@ model:
   members: 2
   join: mean
   epochs: 8
-  # Stop after this many epochs without a lower validation loss.
-  patience: 5
+  # Stop this many epochs after the best one, by validation loss, and keep that one.
+  patience: 3
   batch_size: 512
   learning_rate: 0.005
   # Epochs after which the rate is divided by ten. With none, it rises and then falls to zero.

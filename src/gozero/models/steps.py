@@ -13,7 +13,7 @@ from gozero.models.cpu import tune_cpu
 from gozero.models.ensemble import Ensemble
 from gozero.models.recipe import Recipe
 from gozero.models.task import Task
-from gozero.models.training import train_members
+from gozero.models.training import since_best, train_members
 
 
 def train(
@@ -44,7 +44,8 @@ def train(
     forms, last_epoch = parquet.read_frame(normal_forms), None
     if like:
         rows, valid = corpus.dataset.rows("train", "valid", "test"), None
-        last_epoch = int(parquet.read_frame(like).groupby("epoch")["valid_loss"].mean().idxmin())
+        losses = parquet.read_frame(like).groupby("epoch")["valid_loss"].mean().tolist()
+        last_epoch = len(losses) - since_best(losses, Recipe(**recipe))
     else:
         rows, valid = corpus.dataset.rows("train"), corpus.dataset.rows("valid")
     (task,) = tasks(corpus, aspect, forms, [Recipe(**recipe)], rows, valid)

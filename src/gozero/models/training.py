@@ -12,10 +12,13 @@ import torch
 from gozero.errors import InputError, UserError
 from gozero.models.learner import Learner
 from gozero.models.network import Member
+from gozero.models.recipe import Recipe
 from gozero.models.task import Task
 from gozero.models.weights import Groups, load_weights, save_weights
 
 log = logging.getLogger(__name__)
+
+_ANNEALING_SLACK = 1.05
 
 
 @dataclass
@@ -80,10 +83,13 @@ def train_members(
         losses = [row["valid_loss"] for row in progress.history if row["member"] == member]
         if losses and progress.history[-1]["member"] == member:
             progress.restore(learner)
-        while len(losses) < (last_epoch or recipe.epochs) and _since_best(losses) < recipe.patience:
+        while (
+            len(losses) < (last_epoch or recipe.epochs)
+            and since_best(losses, recipe) < recipe.patience
+        ):
             figures = _train_epoch(learner, len(losses), _seed(seed, member, len(losses) + 1))
             losses.append(figures["valid_loss"])
-            if not _since_best(losses):
+            if not since_best(losses, recipe):
                 progress.tensors[f"best.{member}"] = learner.member(terms).tensors()
             progress.history.append({"member": member, "epoch": len(losses)} | figures)
             log.info(
@@ -105,9 +111,13 @@ def _seed(*position: int) -> np.random.Generator:
     return random
 
 
-def _since_best(losses: list[float]) -> int:
-    """Epochs since the lowest loss. Without validation, the latest epoch is the best."""
-    return int(np.argmin(losses[::-1])) if losses else 0
+def since_best(losses: list[float], recipe: Recipe) -> int:
+    """Epochs since the best one. Without validation, that is the latest.
+
+    As the rate falls to zero, later epochs are steadier, so one at much the same loss is better.
+    """
+    slack = 1 if recipe.rate_drops else _ANNEALING_SLACK
+    return int(np.argmin(np.array(losses[::-1]) > slack * min(losses))) if losses else 0
 
 
 def _train_epoch(learner: Learner, epoch: int, random: np.random.Generator) -> dict[str, float]:
