@@ -68,7 +68,9 @@ def test_t5_saved_again_by_transformers_gives_the_same(t5, tmp_path):
     vocabulary = [(pieces.id_to_piece(number), 0.0) for number in range(len(pieces))]
     transformers.T5Tokenizer(vocab=vocabulary, extra_ids=0).save_pretrained(tmp_path)
     transformers.T5EncoderModel.from_pretrained(t5).save_pretrained(tmp_path)
-    first, second = (embed(SEQUENCES, str(f), "windows", "cpu") for f in (t5, tmp_path))
+    first, second = (
+        embed(SEQUENCES, LanguageModel(str(f), "cpu"), "windows") for f in (t5, tmp_path)
+    )
     np.testing.assert_array_equal(first, second)
 
 

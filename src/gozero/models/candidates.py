@@ -30,7 +30,7 @@ class Cells:
     def __len__(self) -> int:
         return len(self.term)
 
-    def __getitem__(self, kept: np.ndarray) -> "Cells":
+    def __getitem__(self, kept: np.ndarray | slice) -> "Cells":
         features = {name: values[kept] for name, values in self.features.items()}
         return Cells(self.protein[kept], self.term[kept], features)
 

@@ -100,7 +100,7 @@ class Learner(nn.Module):
     @torch.no_grad()
     def loss_on(self, examples: Examples) -> float:
         """The mean cross-entropy for a protein, over the aspect's trained terms."""
-        terms = np.flatnonzero(examples.aspect_weights.any(axis=0)[self.task.term_aspects])
+        terms = np.flatnonzero(examples.aspect_weights.sum(axis=0)[self.task.term_aspects])
         member, total = self.member(self.task.trained[terms]), 0.0
         for rows in np.array_split(np.arange(len(examples)), -(-len(examples) // 512)):
             truth = targets(self.task, examples, rows, terms, np.ones(len(terms)), self.device)

@@ -73,7 +73,7 @@ def fold(
     queries = _annotated(corpus, model, rows[held_out], _MOST_PROTEINS_OF_A_FOLD, random)
     # Half of the proteins may borrow from their close homologues, as users' proteins often can.
     remote, close = (np.sort(half) for half in np.array_split(random.permutation(queries), 2))
-    cases = []
+    cases: list[Cases] = []
     for part, subjects in ((remote, learned), (close, np.append(learned, rows[held_out]))):
         evidence = corpus.evidence(model.reference, part, subjects)
         evidence = evidence.without(*(random.random((2, len(part))) < [[0.25], [0.1]]))
@@ -102,7 +102,7 @@ def stack(
 ) -> None:
     """Fit one stacker on the out-of-fold candidates."""
     tune_cpu(threads)
-    cases = []
+    cases: list[Cases] = []
     for path in folds:
         for _, table in parquet.read_frame(path).groupby("chunk"):
             columns = {

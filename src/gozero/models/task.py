@@ -128,7 +128,7 @@ class Task:
             matrices += [bags, examples.labels]
             arrays.append(numbers)
         for array in (*arrays, *(a for m in matrices for a in (m.indptr, m.indices, m.data))):
-            digest.update(np.ascontiguousarray(array))
+            digest.update(array.tobytes())
         return digest.hexdigest()
 
 

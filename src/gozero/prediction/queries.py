@@ -16,7 +16,7 @@ from gozero.ontology.terms import Ontology
 
 log = logging.getLogger(__name__)
 
-_LEAST_KNOWN_SHARE = 0.05
+_LEAST_KNOWN_SHARE = 0.01
 
 
 def domains_of(proteins: pd.DataFrame, path: Path | None) -> pa.ListArray:
