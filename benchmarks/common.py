@@ -17,6 +17,7 @@ GOZERO = [sys.executable, "-m", "gozero"]
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+    cpu_seconds: float
 
 
 def arguments(description: str | None) -> argparse.ArgumentParser:
@@ -29,16 +30,20 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def timed(*command: object, log: Path) -> Cost:
+def timed(*command: object, log: Path, cwd: Path | None = None) -> Cost:
     """The wall time of a command, and the peak memory of its largest process."""
     log.parent.mkdir(parents=True, exist_ok=True)
     start = time.perf_counter()
     with log.open("w") as stream:
-        process = subprocess.Popen([str(word) for word in command], stdout=stream, stderr=stream)
+        process = subprocess.Popen(
+            [str(word) for word in command], stdout=stream, stderr=stream, cwd=cwd
+        )
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"A command failed. See {log}.")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+    return Cost(
+        time.perf_counter() - start, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime
+    )
 
 
 def benchmark_inputs(data: Path) -> dict[str, Any]:

@@ -8,10 +8,7 @@ DATA holds benchmark/. The fork has cafaeval's import name, and so needs its own
 
 import argparse
 import itertools
-import os
-import subprocess
 import sys
-import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -19,6 +16,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
+from common import timed
 from scipy import sparse
 
 from gozero.evaluation.settings import NORMALIZATIONS, PROPAGATIONS
@@ -100,17 +98,6 @@ def check_agreement(scratch: Path) -> None:
         print(f"| {propagation} | {normalization} | {gap:.1e} |", flush=True)
 
 
-def measure(command: list[str], scratch: Path) -> tuple[float, float, float]:
-    """Wall seconds, CPU seconds and the peak MB of the largest process."""
-    with (scratch / "last.log").open("w") as log:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, cwd=scratch, stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{' '.join(command)} failed: see {log.name}")
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-
-
 def time_scorers(scratch: Path, protea: Path | None, repeats: int) -> None:
     ours = [sys.executable, "-m", "gozero", "evaluate", "--ia", "ia.tsv", "-o", "out", "go.obo"]
     commands = {
@@ -123,12 +110,15 @@ def time_scorers(scratch: Path, protea: Path | None, repeats: int) -> None:
         options = ["-ia", "ia.tsv", "-no_orphans", "-threads", "2", "-out_dir", "out-protea"]
         commands["cafaeval-protea, 1.5M rows"] = [*theirs, *options]
     # Taking turns spreads any other load on the machine over all of them.
-    runs = [[measure(command, scratch) for command in commands.values()] for _ in range(repeats)]
+    runs = [
+        [timed(*command, log=scratch / "last.log", cwd=scratch) for command in commands.values()]
+        for _ in range(repeats)
+    ]
     medians = np.median(runs, axis=0)
     print(
         "\n| median | wall s | CPU s | peak MB | wall, against the first |\n|---|---|---|---|---|"
     )
-    for name, (wall, cpu, memory) in zip(commands, medians, strict=True):
+    for name, (wall, memory, cpu) in zip(commands, medians, strict=True):
         print(f"| {name} | {wall:.1f} | {cpu:.1f} | {memory:.0f} | {wall / medians[0, 0]:.2f} |")
 
 

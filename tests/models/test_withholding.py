@@ -10,8 +10,8 @@ import pyarrow as pa
 from gozero.dataset.labels import label
 from gozero.features.steps import search
 from gozero.formats import parquet
+from gozero.models.calibration import blend
 from gozero.models.packing import assemble
-from gozero.models.stacking import blend
 from gozero.models.steps import train
 
 WITHHELD = "GO:0003677"

@@ -1,13 +1,14 @@
 """Progress bars for the library's `progress` callbacks."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+
+from gozero.progress import Progress
 
 
 @contextmanager
-def progress_bar(unit: str) -> Iterator[Callable[[int, int | None], None]]:
-    """Yield a callback that takes the amount done and the total, if known."""
+def progress_bar(unit: str) -> Iterator[Progress]:
     from tqdm import tqdm
 
     # Seldom enough for a log file, and not at all for short work.
@@ -17,5 +18,8 @@ def progress_bar(unit: str) -> Iterator[Callable[[int, int | None], None]]:
         def report(done: int, total: int | None) -> None:
             bar.total = total
             bar.update(done - bar.n)
+            if done == total:
+                # Out of the way of the closing message.
+                bar.clear()
 
         yield report

@@ -42,7 +42,7 @@ STEPS = {
     "train": "gozero.models.steps:train",
     "fold": "gozero.models.stacking:fold",
     "stack": "gozero.models.stacking:stack",
-    "blend": "gozero.models.stacking:blend",
+    "blend": "gozero.models.calibration:blend",
     "assemble": "gozero.models.packing:assemble",
     "release": "gozero.models.packing:release",
     "pack": "gozero.models.packing:pack",

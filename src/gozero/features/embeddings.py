@@ -10,11 +10,12 @@ import numpy as np
 import pandas as pd
 
 from gozero.errors import InputError
-from gozero.features.language_model import LanguageModel, Progress, default_model
+from gozero.features.language_model import LanguageModel, default_model
 from gozero.features.model_hub import fingerprint, full_name, model_folder
 from gozero.files import file_digest, read_json, write_json
 from gozero.formats.embeddings import describe, read_keys, read_vectors, write_embeddings
 from gozero.formats.parquet import read_frame
+from gozero.progress import Progress
 
 # A job that is stopped loses the work on at most this many proteins.
 _PROTEINS_PER_CACHE_FILE = 1024

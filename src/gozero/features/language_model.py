@@ -1,7 +1,7 @@
 """One vector for each protein, from ESM-2 or ProtT5. torch and transformers load on first use."""
 
 import string
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,13 +11,12 @@ from gozero.errors import UserError
 from gozero.features.model_hub import model_folder, require
 from gozero.formats.embeddings import POOLINGS
 from gozero.hardware import choose_device, usable_cores
+from gozero.progress import Progress
 
 # ESM-2 was trained on 1,024 tokens, two of which mark the ends.
 WINDOW = 1022
 # A CPU is fastest while a batch fits its cache, and a GPU once it is kept busy.
 _BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}
-
-Progress = Callable[[int, int | None], None]
 
 
 class _Alphabet(NamedTuple):

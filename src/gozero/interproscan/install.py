@@ -7,7 +7,8 @@ from gozero.errors import InputError, UserError
 from gozero.files import write_text
 from gozero.formats.archive import unpack
 from gozero.interproscan.scanner import run
-from gozero.sources.fetch import Progress, fetch
+from gozero.progress import Progress
+from gozero.sources.fetch import fetch
 from gozero.sources.sites import md5_beside
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from gozero.errors import UserError
 from gozero.formats.domains.documents import entries_of
 from gozero.interproscan.cache import Cache, results_table
-from gozero.sources.fetch import Progress
+from gozero.progress import Progress
 from gozero.sources.web import public_url, read_url
 
 _HASHES_PER_REQUEST = 100

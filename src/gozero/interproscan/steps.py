@@ -21,7 +21,7 @@ from gozero.interproscan import matches_api
 from gozero.interproscan.cache import Cache, results_table
 from gozero.interproscan.install import install
 from gozero.interproscan.scanner import scan_file, version_of
-from gozero.sources.fetch import Progress
+from gozero.progress import Progress
 
 logger = logging.getLogger(__name__)
 

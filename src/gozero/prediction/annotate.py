@@ -15,7 +15,7 @@ from gozero.formats.columns import lines, spreadsheet_text
 from gozero.formats.exports import format_for, write_predictions
 from gozero.ontology.terms import Ontology
 from gozero.prediction.job import Request, start
-from gozero.prediction.sources import Progress
+from gozero.progress import Progress
 from gozero.report.proteome import ProteomePage
 
 log = logging.getLogger(__name__)

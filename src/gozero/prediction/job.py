@@ -20,7 +20,8 @@ from gozero.formats.fasta import read_fasta
 from gozero.hardware import usable_cores
 from gozero.models.folder import read_manifest
 from gozero.prediction.queries import check_known, domains_of, wanted_terms
-from gozero.prediction.sources import Progress, model_folder
+from gozero.prediction.sources import model_folder
+from gozero.progress import Progress
 
 if TYPE_CHECKING:
     from gozero.models.model import Model

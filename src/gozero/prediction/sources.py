@@ -1,16 +1,15 @@
 """Getting at a model, whether it is a folder, an archive or a URL."""
 
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from gozero.errors import InputError
 from gozero.formats.archive import unpack
 from gozero.models.folder import MANIFEST
+from gozero.progress import Progress
 from gozero.sources.locations import is_url
-
-Progress = Callable[[int, int | None], None]
 
 # A model of all Swiss-Prot is under 1 GB.
 _LARGEST_MODEL = 16 * 2**30

@@ -3,7 +3,7 @@
 import fcntl
 import hashlib
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -11,9 +11,8 @@ import requests
 
 from gozero.errors import UserError
 from gozero.files import file_digest
+from gozero.progress import Progress
 from gozero.sources.web import Interrupted, public_url, request, retrying
-
-Progress = Callable[[int, int | None], None]
 
 
 def fetch(

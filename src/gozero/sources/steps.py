@@ -7,7 +7,8 @@ from gozero.errors import UserError
 from gozero.files import file_digest, read_json, write_json
 from gozero.formats import obo
 from gozero.formats.archive import extract_file
-from gozero.sources.fetch import Progress, fetch
+from gozero.progress import Progress
+from gozero.sources.fetch import fetch
 from gozero.sources.locations import FILE_NAMES, Wanted, is_tarball
 from gozero.sources.sites import Published, candidates
 from gozero.sources.web import NotPublished, public_url
