@@ -110,7 +110,7 @@ variants:
   # DeepGO-SE: several models of the axioms, on the embeddings.
   semantic: {inputs: [embeddings, species], members: 2}
   # Applies to the networks of each fold, which need not be as good as the final ones.
-  fold: {members: 1, epochs: 4}
+  fold: {members: 1, epochs: 3, other_aspects: 0}
   # The paper's baseline.
   mlp:
     terms: linear
