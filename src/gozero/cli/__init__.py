@@ -4,6 +4,7 @@ Command modules import the library inside their functions, so that help never wa
 """
 
 import argparse
+import atexit
 import gc
 import logging
 import sys
@@ -37,6 +38,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     # Parsers make millions of small objects and no cycles: collecting often doubles their time.
     gc.set_threshold(500_000)
+    # The last collection would walk all of torch, and add a third of a second to every exit.
+    atexit.register(gc.freeze)
     logger = logging.getLogger("gozero")
     handler = logging.StreamHandler()
     logger.addHandler(handler)

@@ -25,6 +25,8 @@ KNOWLEDGE = ["prior_terms", "words"]
 _FEWEST_PROTEINS_OF_A_TERM = 30
 _FEWEST_PROTEINS_OF_A_WORD = 5
 _SMALLEST_SHARE = 0.1
+# For fewer, it is quicker not to work out every entry's shares.
+_FEW_ENTRIES = 100
 PROTEINS_AT_ONCE = 512
 
 Mask = np.ndarray | bool
@@ -118,15 +120,20 @@ class Reference:
     def _term_shares(self) -> dict[str, sparse.csr_array]:
         return {}
 
-    def term_shares(self, aspect: str) -> sparse.csr_array:
-        """Entries × the aspect's terms: the share of an entry's proteins that have each term."""
-        if aspect not in self._term_shares:
-            labels = self.labels_by_aspect[aspect]
-            carriers = scale_rows(self.domains, np.diff(labels.indptr) > 0).T.tocsr()
+    def term_shares(self, aspect: str, entries: np.ndarray) -> sparse.csr_array:
+        """`entries` × the aspect's terms: the share of an entry's proteins that have each term."""
+        labels = self.labels_by_aspect[aspect]
+
+        def shares(domains: sparse.csr_array) -> sparse.csr_array:
+            carriers = scale_rows(domains, np.diff(labels.indptr) > 0).T.tocsr()
             # One more than there are, so that a single protein is not a certainty.
-            shares = scale_rows(carriers, 1 / (np.diff(carriers.indptr) + 1)) @ labels
-            self._term_shares[aspect] = _pruned(shares)
-        return self._term_shares[aspect]
+            return _pruned(scale_rows(carriers, 1 / (np.diff(carriers.indptr) + 1)) @ labels)
+
+        if aspect not in self._term_shares:
+            if len(entries) < _FEW_ENTRIES:
+                return shares(self.domains[:, entries])
+            self._term_shares[aspect] = shares(self.domains)
+        return self._term_shares[aspect][entries]
 
     @cached_property
     def _common(self) -> np.ndarray:

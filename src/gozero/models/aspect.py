@@ -70,10 +70,12 @@ class AspectModel:
         return mean, parts
 
     def cells(self, evidence: Evidence) -> tuple[np.ndarray, Cells]:
-        """The networks' mean logit, and the candidates with each stacker's logit as a feature."""
+        """The networks' mean logit, and the candidates with the stackers' logits as features."""
         logit, parts = self.logits(evidence)
         cells = candidates(logit, parts, evidence, self.reference, self.aspect, self.graph)
         stacked = {name: s.logits(cells, self.graph) for name, s in self.stackers.items()}
+        if stacked:
+            stacked["stacked"] = np.mean(list(stacked.values()), axis=0)
         return logit, cells.adding(stacked)
 
     def scores(self, evidence: Evidence) -> np.ndarray:

@@ -38,8 +38,8 @@ class Standardise(nn.Module):
 
 
 class Blend(nn.Module):
-    """Adds a correction to the networks' logit. It is fitted by cross-entropy on proteins that the
-    networks never saw, which makes its output a calibrated probability."""
+    """Adds a correction to its first feature, a logit. It is fitted by cross-entropy on proteins
+    that the networks never saw, which makes its output a calibrated probability."""
 
     def __init__(self, names: list[str]):
         super().__init__()
@@ -54,7 +54,7 @@ class Blend(nn.Module):
 
     def forward(self, features: Tensor) -> Tensor:
         correction = self.layers(self.standardise(features)).squeeze(1)
-        return features[:, self.names.index("logit")] + correction
+        return features[:, 0] + correction
 
     @torch.no_grad()
     def logits(self, cells: Cells) -> np.ndarray:

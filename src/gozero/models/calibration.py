@@ -17,7 +17,7 @@ from gozero.models.blend import Blend
 from gozero.models.cpu import tune_cpu
 from gozero.models.ensemble import Ensemble
 from gozero.models.held_out import annotated_sample, held_out_cases
-from gozero.models.stackers import load_stacker, thinned
+from gozero.models.stackers import Cases, load_stacker, thinned
 
 log = logging.getLogger(__name__)
 
@@ -66,7 +66,7 @@ def blend(
             close.without(bare, random.random(len(rows)) < 0.15, knowledge=True),
         )
         cases = [case for view in views for case in held_out_cases(corpus, model, rows, view)]
-        fitted = Blend.fit(list(cases[0].cells.features), *thinned(cases, _MOST_PAIRS, seed), seed)
+        fitted = _fit(cases, _best_features(cases, list(model.stackers), seed), seed)
         model = replace(model, blend=fitted)
         del cases
     fmax, threshold, smoothing = _best_cut(corpus, model, rows, remote, settings["smoothing"])
@@ -79,6 +79,33 @@ def blend(
         "threshold": round(threshold, 2),
     }
     write_json(facts, parts | chosen)
+
+
+def _fit(cases: list[Cases], names: list[str], seed: int) -> Blend:
+    return Blend.fit(names, *thinned(cases, names, _MOST_PAIRS, seed), seed)
+
+
+def _best_features(cases: list[Cases], stackers: list[str], seed: int) -> list[str]:
+    """What the blend reads. Stackers have weighed the evidence on far more proteins already, so
+    each choice is fitted on half of the validation proteins and judged on the others."""
+    everything = list(cases[0].cells.features)
+    if not stackers:
+        return everything
+    alone = ["stacked", *stackers] if len(stackers) > 1 else stackers
+    choices = [everything, *([name, "training_proteins", "unseen"] for name in alone)]
+    even, odd = (
+        [Cases(c[c.protein % 2 == rest], true[c.protein % 2 == rest]) for c, true in cases]
+        for rest in (0, 1)
+    )
+
+    def loss(names: list[str]) -> float:
+        fitted = _fit(even, names, seed)
+        errors = (np.where(true, -1, 1) * fitted.logits(cells) for cells, true in odd)
+        total = float(sum(np.logaddexp(0, error).sum() for error in errors))
+        log.info("Blend of %s: loss %.0f", "everything" if names is everything else names[0], total)
+        return total
+
+    return min(choices, key=loss)
 
 
 def _best_cut(

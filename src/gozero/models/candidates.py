@@ -71,7 +71,7 @@ def candidates(
     hits = annotated_hits(evidence.hits, labels)
     by_hits = _Votes(labels[hits.column("subject")], hits.column("query"), len(evidence))
     domains = evidence.inputs.best_domains().tocoo()
-    by_domains = _Votes(reference.term_shares(aspect)[domains.col], domains.row, len(evidence))
+    by_domains = _Votes(reference.term_shares(aspect, domains.col), domains.row, len(evidence))
     wanted = logit.ravel() > FLOOR
     wanted[by_hits.pairs[hits.share_of_each(1)[by_hits.voter] >= _SMALLEST_SHARE]] = True
     flat = np.flatnonzero(wanted)

@@ -1,5 +1,6 @@
 """The model folder's manifest. It says what the files are, and vouches for each by its hash."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -37,8 +38,12 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         facts["sensitivity"], facts["embeddings"], files["reference.parquet"]
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(path, f"the manifest is damaged ({error!r})", _REMEDY) from None
-    for name, digest in files.items():
+
+    def check(name: str) -> None:
         inside = not PurePosixPath(name).is_absolute() and ".." not in PurePosixPath(name).parts
-        if not (inside and (folder / name).is_file() and file_digest(folder / name) == digest):
+        if not (inside and (folder / name).is_file() and file_digest(folder / name) == files[name]):
             raise InputError(folder, f"{name} is missing or damaged", _REMEDY)
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(check, files))
     return facts

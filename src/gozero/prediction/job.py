@@ -28,9 +28,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-# DIAMOND indexes its database anew for each search, and its memory grows with the queries.
-_PROTEINS_A_SEARCH = 25_000
-_PROTEINS_A_BLOCK = 4096
+# One batch is scored while DIAMOND searches the next. Each search has a fixed cost of a second.
+_PROTEINS_A_SEARCH = 5120
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,9 @@ def start(request: Request) -> Iterator["Job"]:
         from gozero.models.cpu import tune_cpu
         from gozero.models.model import Model
 
-        tune_cpu(request.cores)
+        # Torch's threads spin while they wait, which would take cores from a running DIAMOND.
+        beside_diamond = len(usable) > _PROTEINS_A_SEARCH and not facts["embeddings"]
+        tune_cpu(max(request.cores // 2, 1) if beside_diamond else request.cores)
         yield Job(request, facts, Model.load(folder), proteins, domains, searches)
 
 
@@ -148,24 +149,20 @@ class Job:
         reference, total = self.model.reference, len(self._usable)
         embed = embedder(self.facts["embeddings"], self.request.embeddings)
         for first, found in zip(range(0, total, _PROTEINS_A_SEARCH), self._searches, strict=True):
-            count = min(_PROTEINS_A_SEARCH, total - first)
-            hits = Hits(found, (count, len(reference)))
-            for block in np.array_split(np.arange(count), -(-count // _PROTEINS_A_BLOCK)):
-                part = self._usable.iloc[first + block]
-                queries = pa.Table.from_pandas(part[["taxon", "sequence"]], preserve_index=False)
-                queries = queries.append_column("interpro", self._domains.take(first + block))
-                evidence = reference.evidence(queries, hits[block], embed(part))
-                self._routes[part.index] = ROUTES.take(routes(evidence)).to_pylist()
-                for rows, chunk in evidence.chunks(self._rows.proteins_at_once):
-                    ids = pa.array(part["protein"].iloc[rows].tolist(), pa.string())
-                    table = self._rows.table(ids, chunk)
-                    written = table["protein"].to_pandas().value_counts()
-                    self._term_counts[part.index[rows]] = written.reindex(
-                        ids.to_pylist(), fill_value=0
-                    )
-                    yield table
-                    if progress:
-                        progress(first + block[rows[-1]] + 1, total)
+            part = self._usable.iloc[first : first + _PROTEINS_A_SEARCH]
+            queries = pa.Table.from_pandas(part[["taxon", "sequence"]], preserve_index=False)
+            queries = queries.append_column("interpro", self._domains.slice(first, len(part)))
+            hits = Hits(found, (len(part), len(reference)))
+            evidence = reference.evidence(queries, hits, embed(part))
+            self._routes[part.index] = ROUTES.take(routes(evidence)).to_pylist()
+            for rows, chunk in evidence.chunks(self._rows.proteins_at_once):
+                ids = part["protein"].iloc[rows].tolist()
+                table = self._rows.table(pa.array(ids, pa.string()), chunk)
+                written = table["protein"].to_pandas().value_counts()
+                self._term_counts[part.index[rows]] = written.reindex(ids, fill_value=0)
+                yield table
+                if progress:
+                    progress(first + rows[-1] + 1, total)
 
     def account(self) -> pd.DataFrame:
         """A row for every input protein, once `tables` has run to its end."""

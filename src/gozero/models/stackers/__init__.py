@@ -42,7 +42,9 @@ def load_stacker(name: str, path: Path) -> Stacker:
     return stacker_kind(name).load(path)
 
 
-def thinned(cases: list[Cases], most: int, seed: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def thinned(
+    cases: list[Cases], names: list[str], most: int, seed: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Features, truth and weights of about `most` pairs, sparing the true and the doubtful ones."""
     random = np.random.default_rng(seed)
     chances = []
@@ -53,7 +55,7 @@ def thinned(cases: list[Cases], most: int, seed: int) -> tuple[np.ndarray, np.nd
     features, truth, weights = [], [], []
     for (cells, true), chance in zip(cases, chances, strict=True):
         kept = np.flatnonzero(random.random(len(cells)) < scale * chance)
-        features.append(cells[kept].matrix(list(cells.features)))
+        features.append(cells[kept].matrix(names))
         truth.append(true[kept])
         weights.append(1 / chance[kept])
     return np.vstack(features), np.concatenate(truth), np.concatenate(weights)

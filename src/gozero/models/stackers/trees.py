@@ -29,7 +29,7 @@ class Trees:
     @classmethod
     def fit(cls, cases: list[Cases], graph: Graph, seed: int, threads: int) -> "Trees":
         names = list(cases[0].cells.features)
-        features, true, weights = thinned(cases, _MOST_PAIRS, seed)
+        features, true, weights = thinned(cases, names, _MOST_PAIRS, seed)
         start = features[:, names.index("logit")]
         pairs = lightgbm.Dataset(
             features, true, weight=weights, init_score=start, feature_name=names
