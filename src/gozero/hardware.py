@@ -39,7 +39,8 @@ def choose_device(name: str) -> "torch.device":
             f"A GPU was asked for, but torch {torch.__version__} cannot use one ({error}). "
             "Install a CUDA build of torch and check the driver, or set training.device to cpu."
         ) from None
-    return torch.device("cuda")
+    # With its index, since the current device is known only to this thread.
+    return torch.device("cuda", torch.cuda.current_device())
 
 
 @functools.cache

@@ -2,10 +2,17 @@
 
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor
 from torch.nn import functional
+
+
+def upload(array: np.ndarray, device: torch.device) -> Tensor:
+    """A copy to a GPU runs beside its other work only from pinned memory."""
+    tensor = torch.from_numpy(array)
+    return (tensor.pin_memory() if device.type == "cuda" else tensor).to(device, non_blocking=True)
 
 
 class Bags(NamedTuple):
@@ -19,11 +26,11 @@ class Bags(NamedTuple):
     @classmethod
     def of(cls, matrix: sparse.csr_array, device: torch.device, learning: bool = False) -> "Bags":
         columns, offsets, weights = (
-            torch.from_numpy(part).to(device, kind, non_blocking=True)
+            upload(part.astype(kind, copy=False), device)
             for part, kind in (
-                (matrix.indices, torch.int32),
-                (matrix.indptr, torch.int32),
-                (matrix.data, torch.float32),
+                (matrix.indices, np.int32),
+                (matrix.indptr, np.int32),
+                (matrix.data, np.float32),
             )
         )
         return cls(

@@ -1,7 +1,10 @@
 """The random batches of an epoch."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +13,7 @@ from scipy import sparse
 from torch import Tensor
 
 from gozero.features.inputs import Inputs, scale_rows
-from gozero.models.bags import Bags
+from gozero.models.bags import Bags, upload
 from gozero.models.network import arrange
 from gozero.models.task import Examples, Task
 
@@ -22,6 +25,8 @@ _NO_SPECIES = 0.1
 _LINEAGE_CUT = 0.15
 _NO_PRIOR_KNOWLEDGE = 0.5
 _OWN_TOKEN_HIDDEN = 0.5
+
+_BATCHES_AHEAD = 64
 
 
 class Targets(NamedTuple):
@@ -43,22 +48,40 @@ class Batch(NamedTuple):
 
 
 def batches(task: Task, random: np.random.Generator, device: torch.device) -> Iterator[Batch]:
-    recipe, inputs = task.recipe, task.train.inputs
+    """Each batch has a seed of its own, so the order in which they are drawn changes nothing."""
+    recipe, inputs, steps = task.recipe, task.train.inputs, task.steps_per_epoch
     bags, numbers = arrange(
         _with_gaps(inputs, random) if recipe.composed else inputs, recipe.inputs
     )
-    for rows in np.array_split(random.permutation(len(inputs)), task.steps_per_epoch):
+
+    def draw(rows: np.ndarray, random: np.random.Generator) -> Batch:
         terms, weights = _sample_terms(task.train.labels[rows], recipe.term_sample, random)
         classes, axioms = _sample_axioms(task, random)
         classes = np.concatenate([task.trained[terms], classes])
-        yield Batch(
+        return Batch(
             Bags.of(bags[rows], device, learning=True),
-            _tensor(numbers[rows], device),
+            upload(numbers[rows], device),
             Bags.of(_compose(task, classes, random), device, learning=True),
-            _tensor(task.trained[terms], device),
+            upload(task.trained[terms], device),
             targets(task, task.train, rows, terms, weights, device),
-            [_tensor(form, device) for form in axioms],
+            [upload(form, device) for form in axioms],
         )
+
+    parts = np.array_split(random.permutation(len(inputs)), steps)
+    draws = (partial(draw, *pair) for pair in zip(parts, random.spawn(steps), strict=True))
+    return (draw() for draw in draws) if device.type == "cpu" else _drawn_ahead(draws)
+
+
+def _drawn_ahead(draws: Iterable[Callable[[], Batch]]) -> Iterator[Batch]:
+    """A GPU takes a step faster than one core draws a batch, so several keep it stocked."""
+    with ThreadPoolExecutor(torch.get_num_threads()) as pool:
+        stock: deque[Future[Batch]] = deque()
+        for draw in draws:
+            stock.append(pool.submit(draw))
+            if len(stock) > _BATCHES_AHEAD:
+                yield stock.popleft().result()
+        while stock:
+            yield stock.popleft().result()
 
 
 def targets(
@@ -69,20 +92,20 @@ def targets(
     term_weights: np.ndarray,
     device: torch.device,
 ) -> Targets:
-    """For some of the trained `terms`, each with a weight."""
-    proteins, places = examples.labels[rows][:, terms].nonzero()
-    by_aspect = np.ascontiguousarray(examples.aspect_weights[rows].T)
-    weights = by_aspect[task.term_aspects[terms]]
-    weights *= term_weights[:, None].astype(np.float32)
+    """For some of the trained `terms`, each with a weight. Only the device holds the dense block."""
+
+    def positions(cells: sparse.csr_array) -> Tensor:
+        proteins, places = cells[rows][:, terms].nonzero()
+        return upload(places.astype(np.int64) * len(rows) + proteins, device)
+
+    by_aspect = upload(np.ascontiguousarray(examples.aspect_weights[rows].T), device)
+    weights = by_aspect.index_select(0, upload(task.term_aspects[terms], device))
+    weights *= upload(term_weights[:, None].astype(np.float32), device)
     if examples.counted is not None:
-        weights *= examples.counted[rows][:, terms].T.toarray(order="C")
-    return Targets(
-        _tensor(places.astype(np.int64) * len(rows) + proteins, device), _tensor(weights, device)
-    )
-
-
-def _tensor(array: np.ndarray, device: torch.device) -> Tensor:
-    return torch.from_numpy(array).to(device, non_blocking=True)
+        counted = torch.zeros_like(weights)
+        counted.view(-1).index_fill_(0, positions(examples.counted), 1)
+        weights *= counted
+    return Targets(positions(examples.labels), weights)
 
 
 def _sample_terms(
