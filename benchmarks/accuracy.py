@@ -8,9 +8,6 @@ import pandas as pd
 from common import arguments, benchmark_inputs, job_costs, run_workflow
 
 RAT, FISSION_YEAST = 10116, 284812
-ONE_MEMBER = {"model": {"members": 1}}
-# The paper's MLP in larger batches, which takes minutes in place of half an hour.
-QUICK_MLP = {"batch_size": 256, "epochs": 4, "rate_drops": [3], "term_sample": 2000}
 CUTOFF = "2017-01-01"
 NON_EXPERIMENTAL = [
     "IEA",
@@ -36,18 +33,15 @@ def trials(data: Path) -> dict[str, dict[str, Any]]:
         "seed1": {"seed": 1},
         "seed2": {"seed": 2},
         "best": {"preset": "best", "data": {"embeddings": str(data / "benchmark/esm2-8m.parquet")}},
-        "ablation": {"model": {"members": 1, "epochs": 4}},
-        "withheld": ONE_MEMBER | {"data": {"withhold": "paper"}},
-        "random": ONE_MEMBER
-        | {
+        "ablation": {"model": {"members": 1}},
+        "withheld": {"data": {"withhold": "paper"}},
+        "random": {
             "data": {"split": None},
             "split": {"identity": None, "test_species": [RAT, FISSION_YEAST]},
             "training": {"final_fit": False},
             "evaluation": {"mlp": True},
-            "variants": {"mlp": QUICK_MLP},
         },
-        "time": ONE_MEMBER
-        | {
+        "time": {
             "data": {"annotations": str(data / "benchmark/goa-2019.gaf.gz"), "ia": None},
             "labels": {"cutoff": CUTOFF, "exclude": ["GO:0005515"]},
             "prior": {"evidence": NON_EXPERIMENTAL, "cutoff": CUTOFF},

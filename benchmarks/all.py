@@ -24,7 +24,8 @@ def main() -> None:
         ("evaluate.py", *folders, "--protea", protea / "bin/python"),
         ("embed.py", options.data / "benchmark/swissprot.dat.gz"),
         ("kill.py", "--kills", 20),
-        ("scale.py", *folders),
+        ("scale.py", *folders, "swissprot"),
+        ("scale.py", *folders, "tenfold"),
     ):
         print(f"\n# {script}", flush=True)
         command = [sys.executable, Path(__file__).with_name(script), *words]

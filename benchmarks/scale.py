@@ -1,14 +1,25 @@
-"""The default preset on a flat file of Swiss-Prot's size, made from the benchmark's proteins."""
+"""Runs on flat files made from the benchmark's proteins: the default preset at Swiss-Prot's size,
+or each step at once and at ten times the benchmark's."""
 
 import gzip
 import re
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from common import arguments, benchmark_inputs, job_costs, run_workflow
 from synthetic import mutated
 
 ENTRY_BYTES = 6100
+BENCHMARK_PROTEINS = 44_468
+# No all-against-all search, which alone may outgrow its input. One epoch costs as any other does.
+LINEAR_STEPS = {
+    "homology": {"enabled": False},
+    "split": {"identity": None},
+    "model": {"members": 1, "epochs": 1},
+    "training": {"final_fit": False},
+}
 # The lines that make real entries long. The benchmark's have none of them.
 _OTHER_LINES = re.compile(r"^(?:D[TE]|GN|O[SC]|R[NPCXATL]|CC|KW|FT)   .*\n", re.MULTILINE)
 
@@ -36,21 +47,34 @@ def write_flat_file(data: Path, path: Path, entries: int, labelled: int) -> None
             )
 
 
-def main() -> None:
-    parser = arguments(__doc__)
-    parser.add_argument("--entries", type=int, default=570_000)
-    parser.add_argument("--labelled", type=int, default=80_000)
-    options = parser.parse_args()
-    folder = options.scratch / f"scale-{options.labelled}"
+def run(
+    data: Path, folder: Path, entries: int, labelled: int, config: dict[str, Any]
+) -> pd.DataFrame:
+    """Each job's cost, in a run on a made-up flat file."""
     folder.mkdir(parents=True, exist_ok=True)
     flat_file = folder / "uniprot.dat"
     if not flat_file.exists():
-        write_flat_file(options.data, flat_file, options.entries, options.labelled)
-    data = benchmark_inputs(options.data) | {"uniprot": str(flat_file), "split": None, "ia": None}
-    cost = run_workflow(folder, {"data": data})
-    print(job_costs(folder).round().to_string())
+        write_flat_file(data, flat_file, entries, labelled)
+    inputs = benchmark_inputs(data) | {"uniprot": str(flat_file), "split": None, "ia": None}
+    cost = run_workflow(folder, config | {"data": inputs})
     size = flat_file.stat().st_size / 1e9
     print(f"{size:.1f} GB: {cost.seconds / 60:.1f} minutes, {cost.megabytes:.0f} MB at most a job")
+    return job_costs(folder)
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("trial", choices=("swissprot", "tenfold"))
+    options = parser.parse_args()
+    data, folder = options.data, options.scratch / options.trial
+    if options.trial == "swissprot":
+        costs = run(data, folder, 570_000, 80_000, {})
+    else:
+        sizes = (BENCHMARK_PROTEINS, 10 * BENCHMARK_PROTEINS)
+        costs = pd.concat(
+            {n: run(data, folder / str(n), n, n, LINEAR_STEPS) for n in sizes}, axis=1
+        )
+    print(costs.round().to_string())
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ from gozero.models.axioms import MARGIN, AxiomTable
 from gozero.models.cpu import tune_cpu
 from gozero.models.ensemble import Ensemble
 from gozero.models.learner import Learner
+from gozero.models.network import Member
 from gozero.models.steps import tasks
 from gozero.models.task import Task
 from gozero.models.training import train_members
@@ -101,15 +102,12 @@ def largest_difference(task: Task, terms: slice, device: torch.device) -> float:
     """Between the scores that one epoch's weights give on `device` and on the CPU."""
     learner = Learner(task, device)
     learner.run_epoch(0, np.random.default_rng(0))
-    member, inputs = learner.member(terms), task.train.inputs[:256]
-    on_cpu = type(member).from_tensors(member.tensors(), task.recipe)
-    with torch.no_grad():
-        return (
-            (member.logits(inputs).cpu().sigmoid() - on_cpu.logits(inputs).sigmoid())
-            .abs()
-            .max()
-            .item()
-        )
+    saved, inputs = learner.member(terms).tensors(), task.train.inputs[:256]
+    scores = []
+    for place in (device, torch.device("cpu")):
+        member = Member.from_tensors({name: t.to(place) for name, t in saved.items()}, task.recipe)
+        scores.append(member.logits(inputs).sigmoid().cpu())
+    return (scores[0] - scores[1]).abs().max().item()
 
 
 def main() -> None:

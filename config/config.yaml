@@ -106,11 +106,11 @@ model:
 
 # Other networks, each as its differences from `model`.
 variants:
-  conditional: {conditional: all, other_aspects: 0}
+  conditional: {conditional: all, other_aspects: 0, members: 2}
   # DeepGO-SE: several models of the axioms, on the embeddings.
-  semantic: {inputs: [embeddings, species], members: 2}
+  semantic: {inputs: [embeddings, species], dropout: 0.15, members: 2}
   # Applies to the networks of each fold, which need not be as good as the final ones.
-  fold: {members: 1, epochs: 3, other_aspects: 0}
+  fold: {members: 1, epochs: 6, other_aspects: 0}
   # The paper's baseline.
   mlp:
     terms: linear

@@ -2,6 +2,8 @@
 # Without conda, it needs: pip install ".[best]"
 model:
   inputs: [domains, homologues, species, sequence, knowledge, embeddings]
+  members: 4
+  epochs: 10
 stack:
   networks: [conditional, semantic]
   stackers: [trees, graph]

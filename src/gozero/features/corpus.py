@@ -1,12 +1,12 @@
 """A run's dataset together with its hits and embeddings, as the fitting steps read it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from gozero.dataset.labels import Dataset
+from gozero.dataset.labels import Dataset, keep_columns
 from gozero.features.homology import NO_HITS, Hits
 from gozero.features.reference import Evidence, Reference
 from gozero.formats import parquet
@@ -46,7 +46,7 @@ class Corpus:
 
     def reference(self, rows: np.ndarray) -> Reference:
         proteins, labels = self.dataset.proteins.take(rows), self.dataset.labels[rows]
-        return Reference(proteins, labels, self.ontology, self.taxonomy)
+        return Reference(proteins, labels, self.ontology, self.taxonomy, self._embeddings(rows))
 
     def evidence(
         self, reference: Reference, rows: np.ndarray, subjects: np.ndarray, remote: bool = False
@@ -55,13 +55,15 @@ class Corpus:
         followed by any others that may lend their labels."""
         hits = self.hits[self.hits["identity"] < _REMOTE_IDENTITY] if remote else self.hits
         lenders = None
-        if len(others := subjects[len(reference) :]):
-            lenders = reference.joined_by(
-                self.dataset.proteins.take(others), self.dataset.labels[others]
+        if len(subjects) > len(reference):
+            lenders = self.reference(subjects)
+            # More proteins to borrow from, but no new term.
+            lenders = replace(
+                lenders, labels=keep_columns(lenders.labels, reference.term_counts > 0)
             )
-        return reference.evidence(
-            self.dataset.proteins.take(rows),
-            Hits.among(hits, rows, subjects),
-            None if self.embeddings is None else self.embeddings[rows],
-            lenders,
-        )
+        queries, found = self.dataset.proteins.take(rows), Hits.among(hits, rows, subjects)
+        evidence = reference.evidence(queries, found, self._embeddings(rows), lenders)
+        return replace(evidence, selves=pd.Index(subjects).get_indexer(rows))
+
+    def _embeddings(self, rows: np.ndarray) -> np.ndarray | None:
+        return None if self.embeddings is None else self.embeddings[rows]

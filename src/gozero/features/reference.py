@@ -10,9 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from gozero.dataset.labels import keep_columns, term_counts
+from gozero.dataset.labels import term_counts
 from gozero.features.homology import Hits
 from gozero.features.inputs import Inputs, scale_rows, unit_rows
+from gozero.features.lookalikes import Lookalikes
 from gozero.features.sequence import sequence_features
 from gozero.formats.ragged import to_matrix
 from gozero.ontology.taxa import Taxonomy
@@ -34,26 +35,26 @@ Mask = np.ndarray | bool
 
 @dataclass(frozen=True)
 class Evidence:
-    """All that is known of some proteins. `hits` are among the proteins of `lenders`."""
+    """All that is known of some proteins. `hits` are among the proteins of `lenders`.
+
+    `selves` is each protein's own row among the lenders, or -1. `lookalikes` needs embeddings.
+    """
 
     inputs: Inputs
     taxa: np.ndarray
     prior_terms: sparse.csr_array
     hits: Hits
     lenders: "Reference"
+    lookalikes: Lookalikes | None
+    selves: np.ndarray
 
     def __len__(self) -> int:
         return len(self.inputs)
 
     def __getitem__(self, rows: np.ndarray) -> "Evidence":
         """`rows` must be ascending."""
-        return Evidence(
-            self.inputs[rows],
-            self.taxa[rows],
-            self.prior_terms[rows],
-            self.hits[rows],
-            self.lenders,
-        )
+        by_protein = ("inputs", "taxa", "prior_terms", "hits", "selves")
+        return replace(self, **{name: getattr(self, name)[rows] for name in by_protein})
 
     def chunks(self, size: int = PROTEINS_AT_ONCE) -> Iterator[tuple[np.ndarray, "Evidence"]]:
         """Parts small enough to be scored against every term at once, with their rows."""
@@ -91,6 +92,7 @@ class Reference:
     labels: sparse.csr_array
     ontology: Ontology
     taxonomy: Taxonomy
+    embeddings: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.proteins)
@@ -169,11 +171,14 @@ class Reference:
         counts = words.value_counts().sort_index()
         return np.log(len(self) / counts[counts >= _FEWEST_PROTEINS_OF_A_WORD])
 
-    def joined_by(self, proteins: pa.Table, labels: sparse.csr_array) -> "Reference":
-        """With more proteins to borrow from, but no new term."""
-        labels = sparse.vstack([self.labels, keep_columns(labels, self.term_counts > 0)], "csr")
-        tables = [table.select(COLUMNS) for table in (self.proteins, proteins)]
-        return replace(self, proteins=pa.concat_tables(tables), labels=labels)
+    @cached_property
+    def _lookalikes(self) -> Lookalikes | None:
+        return self._lookalikes_with(self.domains)
+
+    def _lookalikes_with(self, domains: sparse.csr_array) -> Lookalikes | None:
+        if self.embeddings is None:
+            return None
+        return Lookalikes.build(self.embeddings, domains, self.taxa)
 
     def evidence(
         self,
@@ -184,10 +189,11 @@ class Reference:
     ) -> Evidence:
         """For a table of `taxon`, `sequence` and `interpro`, with its hits among `lenders`, which
         are this reference's own proteins unless given."""
-        domains, labels = self.domains, self._common_labels
         if lenders:
             domains = to_matrix(lenders.proteins["interpro"], self.entries)
-            labels = lenders.labels[:, self._common]
+            labels, lookalikes = lenders.labels[:, self._common], lenders._lookalikes_with(domains)
+        else:
+            domains, labels, lookalikes = self.domains, self._common_labels, self._lookalikes
         # A lone weak hit holds all of its query's bit score, but should not be trusted so far.
         bits = hits.best("bits")
         shares = scale_rows(hits.shares(power=2), bits / (bits + 30))
@@ -203,7 +209,8 @@ class Reference:
             numbers=sequence_features(queries["sequence"].to_pylist()),
             embeddings=np.empty((len(queries), 0)) if embeddings is None else embeddings,
         )
-        return Evidence(inputs, taxa, prior_terms, hits, lenders or self)
+        strangers = np.full(len(queries), -1)
+        return Evidence(inputs, taxa, prior_terms, hits, lenders or self, lookalikes, strangers)
 
     def _lineages(self, taxa: np.ndarray) -> sparse.csr_array:
         distinct, which = np.unique(taxa, return_inverse=True)

@@ -1,7 +1,7 @@
 """The random batches of an epoch."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -19,7 +19,7 @@ from gozero.models.task import Examples, Task
 
 # How often training hides each input, so that the network copes without it.
 _NO_DOMAINS = 0.25
-_ONE_DOMAIN_LOST = 0.15
+_ONE_DOMAIN_LOST = 0.2
 _NO_HOMOLOGUES = 0.4
 _NO_SPECIES = 0.1
 _LINEAGE_CUT = 0.15
@@ -47,7 +47,15 @@ class Batch(NamedTuple):
     axioms: list[Tensor]
 
 
+Draw = Callable[[], Batch]
+
+
 def batches(task: Task, random: np.random.Generator, device: torch.device) -> Iterator[Batch]:
+    draws = _draws(task, random, device)
+    return (draw() for draw in draws) if device.type == "cpu" else _drawn_ahead(draws)
+
+
+def _draws(task: Task, random: np.random.Generator, device: torch.device) -> list[Draw]:
     """Each batch has a seed of its own, so the order in which they are drawn changes nothing."""
     recipe, inputs, steps = task.recipe, task.train.inputs, task.steps_per_epoch
     bags, numbers = arrange(
@@ -68,11 +76,10 @@ def batches(task: Task, random: np.random.Generator, device: torch.device) -> It
         )
 
     parts = np.array_split(random.permutation(len(inputs)), steps)
-    draws = (partial(draw, *pair) for pair in zip(parts, random.spawn(steps), strict=True))
-    return (draw() for draw in draws) if device.type == "cpu" else _drawn_ahead(draws)
+    return [partial(draw, *pair) for pair in zip(parts, random.spawn(steps), strict=True)]
 
 
-def _drawn_ahead(draws: Iterable[Callable[[], Batch]]) -> Iterator[Batch]:
+def _drawn_ahead(draws: list[Draw]) -> Iterator[Batch]:
     """A GPU takes a step faster than one core draws a batch, so several keep it stocked."""
     with ThreadPoolExecutor(torch.get_num_threads()) as pool:
         stock: deque[Future[Batch]] = deque()
@@ -92,7 +99,7 @@ def targets(
     term_weights: np.ndarray,
     device: torch.device,
 ) -> Targets:
-    """For some of the trained `terms`, each with a weight. Only the device holds the dense block."""
+    """For some of the trained `terms`, each with a weight. `device` makes the dense block."""
 
     def positions(cells: sparse.csr_array) -> Tensor:
         proteins, places = cells[rows][:, terms].nonzero()

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
+from scipy.special import softmax
 
 from gozero.features.homology import Hits, annotated_hits
 from gozero.features.reference import Evidence, Reference
@@ -91,11 +92,19 @@ def candidates(
         **_circumstances(cells, evidence, reference.term_counts[terms]),
         "prior_term": cells.values_in(evidence.prior_terms[:, terms]),
     }
+    if evidence.lookalikes:
+        among = np.flatnonzero(np.diff(labels.indptr))
+        rows, likeness = evidence.lookalikes.nearest(
+            evidence.inputs, evidence.taxa, evidence.selves, among
+        )
+        votes = _Votes(labels[rows.ravel()], np.indices(rows.shape)[0].ravel(), len(evidence))
+        votes.keep(wanted, flat)
+        features |= _resemblance(votes, likeness, protein)
     return cells.adding({name: f.astype(np.float32, copy=False) for name, f in features.items()})
 
 
 class _Votes:
-    """Each voter, a hit or a domain, belongs to one protein and votes for some terms."""
+    """Each hit, domain or lookalike belongs to one protein, and votes for some terms."""
 
     def __init__(self, terms_by_voter: sparse.csr_array, owners: np.ndarray, proteins: int):
         self.voter = np.repeat(np.arange(len(owners)), np.diff(terms_by_voter.indptr))
@@ -143,6 +152,16 @@ def _homology(votes: _Votes, hits: Hits, evidence: Evidence, protein: np.ndarray
         features[name] = votes.highest(values)
         features[f"best_{name}"] = _highest(query, values, len(evidence), 0)[protein]
     return features
+
+
+def _resemblance(votes: _Votes, likeness: np.ndarray, protein: np.ndarray) -> Features:
+    """The share of the lookalikes that have the term, the closest of them, and of all."""
+    return {
+        "lookalike_share": np.sqrt(votes.total(softmax(5 * likeness, axis=1).ravel())),
+        "share_of_best_lookalikes": np.sqrt(votes.total(softmax(15 * likeness, axis=1).ravel())),
+        "lookalike": votes.highest(likeness.ravel()),
+        "best_lookalike": likeness.max(axis=1)[protein],
+    }
 
 
 def _neighbours(cells: Cells, graph: Graph) -> Features:

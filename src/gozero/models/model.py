@@ -7,6 +7,7 @@ import numpy as np
 
 from gozero.features.reference import Evidence, Reference
 from gozero.formats import parquet
+from gozero.formats.embeddings import read_vectors
 from gozero.formats.ragged import to_matrix
 from gozero.models.aspect import AspectModel
 from gozero.ontology.taxa import Taxonomy, TaxonRules
@@ -26,7 +27,10 @@ class Model:
         taxonomy = Taxonomy(parquet.read_table(folder / "taxonomy.parquet"))
         proteins = parquet.read_table(folder / "reference.parquet")
         labels = to_matrix(proteins["labels"], ontology.live["id"])
-        reference = Reference(proteins.drop_columns("labels"), labels, ontology, taxonomy)
+        vectors = None
+        if (embeddings := folder / "embeddings.parquet").exists():
+            vectors = read_vectors(embeddings, np.arange(len(proteins)))
+        reference = Reference(proteins.drop_columns("labels"), labels, ontology, taxonomy, vectors)
         return cls(
             reference,
             TaxonRules.build(

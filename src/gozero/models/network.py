@@ -14,7 +14,7 @@ from gozero.models.recipe import Recipe
 _INITIAL_BOUND = 1 / 32
 # How loudly each input speaks at the start of training, beside a domain's 1.
 _BORROWED_TERMS_SCALE = 3.0
-_NUMBERS_SCALE = 0.3
+_NUMBERS_SCALE = 0.2
 
 
 def arrange(inputs: Inputs, used: list[str]) -> tuple[sparse.csr_array, np.ndarray]:
@@ -56,6 +56,8 @@ class Encoder(nn.Module):
         self.bias = nn.Parameter(torch.zeros(width))
         self.register_buffer("mean", torch.zeros(dense_width))
         self.register_buffer("spread", torch.ones(dense_width))
+        # The numbers tell each training protein from every other, which invites learning by heart.
+        self.number_dropout = nn.Dropout(recipe.dropout)
         self.first = nn.Sequential(nn.ReLU(), nn.LayerNorm(width), nn.Dropout(recipe.dropout))
         self.second = nn.Sequential(
             nn.Linear(width, width), nn.ReLU(), nn.LayerNorm(width), nn.Dropout(recipe.dropout)
@@ -70,7 +72,7 @@ class Encoder(nn.Module):
 
     def forward(self, bags: Bags, numbers: Tensor) -> Tensor:
         """Proteins × term width."""
-        dense = ((numbers - self.mean) / self.spread) @ self.dense
+        dense = self.number_dropout((numbers - self.mean) / self.spread) @ self.dense
         hidden = self.first(bags.times(self.sparse) + dense + self.bias)
         return self.output(hidden + self.second(hidden))
 
@@ -125,11 +127,13 @@ class Member:
     def tensors(self) -> dict[str, Tensor]:
         """Copies on the CPU, which further training leaves alone."""
         own = self.encoder.state_dict() | {"vectors": self.vectors, "offsets": self.offsets}
+        # This table is most of a model's size, and half precision moves no score by 0.001.
+        own["sparse"] = own["sparse"].half()
         return {name: tensor.detach().to("cpu", copy=True) for name, tensor in own.items()}
 
     @classmethod
     def from_tensors(cls, tensors: dict[str, Tensor], recipe: Recipe) -> "Member":
-        weights = dict(tensors)
+        weights = {name: tensor.float() for name, tensor in tensors.items()}
         vectors, offsets = weights.pop("vectors"), weights.pop("offsets")
         # Built with no rows and given the saved ones, so that nothing large is drawn at random.
         encoder = Encoder(0, 0, recipe)
