@@ -11,6 +11,7 @@ from gozero.features.reference import Evidence, Reference
 from gozero.ontology.graph import Graph, incidence
 
 # A pair is a candidate when the networks' logit is above this, or a homologue has the term.
+# A root is never in doubt.
 FLOOR = -5.0
 _SMALLEST_SHARE = 0.02
 
@@ -75,6 +76,7 @@ def candidates(
     by_domains = _Votes(reference.term_shares(aspect, domains.col), domains.row, len(evidence))
     wanted = logit.ravel() > FLOOR
     wanted[by_hits.pairs[hits.share_of_each(1)[by_hits.voter] >= _SMALLEST_SHARE]] = True
+    wanted.reshape(logit.shape)[graph.roots] = False
     flat = np.flatnonzero(wanted)
     for votes in (by_hits, by_domains):
         votes.keep(wanted, flat)

@@ -27,8 +27,8 @@ def annotated_sample(
 def held_out_cases(
     corpus: Corpus, model: AspectModel, rows: np.ndarray, evidence: Evidence
 ) -> Iterator[Cases]:
-    # A hidden term is not known to be false, and a root is never in doubt.
-    judged = ~corpus.dataset.hidden[model.terms] & ~model.graph.roots
+    # A hidden term is not known to be false.
+    judged = ~corpus.dataset.hidden[model.terms]
     for part, chunk in evidence.chunks():
         cells = model.cells(chunk)[1]
         cells = cells[judged[cells.term]]
