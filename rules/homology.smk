@@ -3,7 +3,6 @@
 # The splits that are searched, the split that asks if it is not they, and DIAMOND's mode.
 SEARCHES = {
     "training": (["train", "valid"], [], config["homology"]["sensitivity"]),
-    "final": (["train", "valid", "test"], [], config["homology"]["sensitivity"]),
     "test": (["train"], "test", config["homology"]["sensitivity"]),
     "baseline": (["train"], "test", "more-sensitive"),
 }

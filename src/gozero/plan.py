@@ -119,7 +119,9 @@ class Plan:
         return [f"results/homology/{search}.{job}.parquet" for job in jobs]
 
     def training_hits(self, fit: str) -> list[str]:
-        return self.hits("final" if fit == "final" else "training", fit)
+        """The final fit needs no search of its own: it learns from remote hits, and can spare
+        those to the test split."""
+        return self.hits("training", fit) + (self.hits("test", fit) if fit == "final" else [])
 
     def model_parts(self, fit: str) -> list[str]:
         """The final fit keeps the evaluated fit's blend, having no held-out proteins of its own."""

@@ -78,6 +78,14 @@ def test_bags_have_the_value_and_gradient_of_a_dense_product(seed):
 
 
 @given(SEEDS)
+def test_a_table_saved_at_half_precision_is_summed_at_full(seed):
+    torch.manual_seed(seed)
+    matrix = sparse.random_array((5, 9), density=seed % 4 / 10, format="csr", rng=seed)
+    bags, table = Bags.of(matrix, torch.device("cpu")), torch.randn(9, 3).half()
+    torch.testing.assert_close(bags.times(table), bags.times(table.float()))
+
+
+@given(SEEDS)
 def test_cross_entropy_is_torchs(seed):
     torch.manual_seed(seed)
     logits, true, weights = (

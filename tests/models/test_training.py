@@ -10,6 +10,8 @@ from gozero.hardware import choose_device
 from gozero.models import training
 from gozero.models.ensemble import Ensemble
 from gozero.models.learner import Learner
+from gozero.models.model import Model
+from gozero.models.network import Member
 from gozero.models.stacking import assign_folds
 from gozero.models.training import train_members
 
@@ -115,6 +117,24 @@ def test_members_are_joined_after_saving(make_task, train, corpus, tmp_path, joi
     joined = Ensemble.load(tmp_path / "weights").logits(inputs, corpus.ontology.branch("mf"))
     expected = plain([member.logits(inputs).numpy() for member in members], axis=0)
     np.testing.assert_allclose(joined, expected, atol=1e-4)
+
+
+def test_saving_hardly_moves_a_score(make_task, corpus):
+    task = make_task()
+    learner = Learner(task, CPU)
+    learner.run_epoch(0, np.random.default_rng(0))
+    member = learner.member(corpus.ontology.slices["mf"])
+    saved = Member.from_tensors(member.tensors(), task.recipe)
+    before, after = (m.logits(task.valid.inputs).sigmoid() for m in (member, saved))
+    assert (before - after).abs().max() < 1e-3
+
+
+def test_no_root_is_a_candidate_though_every_homologue_has_it(corpus, demo_run):
+    model, train = Model.load(demo_run / "results/model"), corpus.dataset.rows("train")
+    evidence = corpus.evidence(model.reference, corpus.dataset.rows("valid"), train)
+    cells = model.aspects["mf"].cells(evidence)[1]
+    assert cells.features["share"].any()
+    assert not model.aspects["mf"].graph.roots[cells.term].any()
 
 
 def test_folds_keep_close_homologues_together(corpus):

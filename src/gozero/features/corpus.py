@@ -53,7 +53,10 @@ class Corpus:
     ) -> Evidence:
         """For the proteins in `rows`, with hits among `subjects`. Those are the reference's rows,
         followed by any others that may lend their labels."""
-        hits = self.hits[self.hits["identity"] < _REMOTE_IDENTITY] if remote else self.hits
+        hits = self.hits
+        if remote:
+            # A split by time searches some proteins twice: for training, and for the test.
+            hits = hits[hits["identity"] < _REMOTE_IDENTITY].drop_duplicates(["query", "subject"])
         lenders = None
         if len(subjects) > len(reference):
             lenders = self.reference(subjects)

@@ -38,6 +38,10 @@ class Bags(NamedTuple):
         )
 
     def times(self, table: Tensor) -> Tensor:
+        if table.dtype == torch.half:
+            # A saved table stays mapped from its file, and only the rows in use are widened.
+            used, columns = self.columns.unique(return_inverse=True)
+            return self._replace(columns=columns.int()).times(table.index_select(0, used).float())
         return _Product.apply(table, self)
 
 

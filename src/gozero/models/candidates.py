@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
-from scipy.special import softmax
 
 from gozero.features.homology import Hits, annotated_hits
 from gozero.features.reference import Evidence, Reference
@@ -158,11 +157,17 @@ def _homology(votes: _Votes, hits: Hits, evidence: Evidence, protein: np.ndarray
 
 def _resemblance(votes: _Votes, likeness: np.ndarray, protein: np.ndarray) -> Features:
     """The share of the lookalikes that have the term, the closest of them, and of all."""
+    best = likeness.max(axis=1, keepdims=True)
+
+    def share(sharpness: float) -> np.ndarray:
+        weights = np.exp(sharpness * (likeness - best))
+        return np.sqrt(votes.total((weights / weights.sum(axis=1, keepdims=True)).ravel()))
+
     return {
-        "lookalike_share": np.sqrt(votes.total(softmax(5 * likeness, axis=1).ravel())),
-        "share_of_best_lookalikes": np.sqrt(votes.total(softmax(15 * likeness, axis=1).ravel())),
+        "lookalike_share": share(5),
+        "share_of_best_lookalikes": share(15),
         "lookalike": votes.highest(likeness.ravel()),
-        "best_lookalike": likeness.max(axis=1)[protein],
+        "best_lookalike": best[protein, 0],
     }
 
 

@@ -133,7 +133,7 @@ class Member:
 
     @classmethod
     def from_tensors(cls, tensors: dict[str, Tensor], recipe: Recipe) -> "Member":
-        weights = {name: tensor.float() for name, tensor in tensors.items()}
+        weights = dict(tensors)
         vectors, offsets = weights.pop("vectors"), weights.pop("offsets")
         # Built with no rows and given the saved ones, so that nothing large is drawn at random.
         encoder = Encoder(0, 0, recipe)
