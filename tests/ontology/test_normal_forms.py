@@ -12,23 +12,23 @@ from gozero.ontology.normal_forms import normalize
 
 def entailed_by_forms(forms, classes):
     """The completion rules for EL (Baader, Brandt and Lutz, 2005)."""
-    by_left = defaultdict(list)
+    by_left, implied = defaultdict(list), defaultdict(set)
     for row in forms.itertuples():
-        by_left[row.left].append(row)
-        if row.form == 2:
-            by_left[row.left2].append(row)
+        if row.form == 3:
+            implied[row.relation, row.left].add(row.right)
+        else:
+            by_left[row.left].append(row)
     above, links = {name: {name} for name in classes}, defaultdict(set)
     size = None
     while size != (size := sum(map(len, [*above.values(), *links.values()]))):
         for name, known in above.items():
             for row in [row for left in known for row in by_left[left]]:
-                if row.form == 1 or (row.form == 2 and {row.left, row.left2} <= known):
+                if row.form == 1 or (row.form == 2 and row.left2 in known):
                     known.add(row.right)
                 elif row.form == 4:
                     links[name].add((row.relation, row.right))
             for relation, filler in links[name]:
-                rows = [row for left in above[filler] for row in by_left[left] if row.form == 3]
-                known.update(row.right for row in rows if row.relation == relation)
+                known.update(*[implied[relation, left] for left in above[filler]])
     return {name: known & classes for name, known in above.items()}
 
 
@@ -37,7 +37,7 @@ def entailed_by_source(axioms, classes):
     facts = {name: {("", name)} for name in classes}
     by_part = defaultdict(list)
     for defined, parts in axioms.definitions.items():
-        by_part[parts[0]].append(defined)
+        by_part[parts[-1]].append(defined)
     size = None
     while size != (size := sum(map(len, facts.values()))):
         for known in facts.values():
