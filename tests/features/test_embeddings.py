@@ -188,5 +188,6 @@ def test_the_rules_embed_and_then_accept_their_own_file(model, tmp_path):
         made, embed(SEQUENCES, LanguageModel(str(model)), "windows"), atol=2e-3
     )
     result.rename(tmp_path / "given.parquet")
-    given = make({"data": {"embeddings": "given.parquet"}, "embeddings": {"model": "/unused"}})
+    own = {"data": {"embeddings": "given.parquet"}, "embeddings": {"model": "/unused"}}
+    given = make({"preset": "best"} | own)
     np.testing.assert_array_equal(given, made)
