@@ -8,7 +8,7 @@ from scipy import sparse
 from torch import Tensor, nn
 
 from gozero.features.inputs import Inputs, scale_rows
-from gozero.models.bags import Bags
+from gozero.models.bags import Bags, upload
 from gozero.models.recipe import Recipe
 
 _INITIAL_BOUND = 1 / 32
@@ -119,7 +119,7 @@ class Member:
     def embed(self, inputs: Inputs) -> Tensor:
         bags, numbers = arrange(inputs, self.recipe.inputs)
         device = self.vectors.device
-        return self.encoder(Bags.of(bags, device), torch.from_numpy(numbers).to(device))
+        return self.encoder(Bags.of(bags, device), upload(numbers, device))
 
     def logits(self, inputs: Inputs) -> Tensor:
         return logits(self.embed(inputs), self.vectors, self.offsets)
