@@ -8,7 +8,7 @@ seed: 0
 data:
   # current, a release such as 2025_01, a URL, or a local flat file.
   uniprot: current
-  # current, a release date, a URL, or a local OBO file. Use go.obo: go-basic has no definitions.
+  # current, a release date, a URL, or a local OBO file. Use go.obo: go-basic lacks many axioms.
   ontology: current
   # NCBI's taxdump: a URL, a local archive, or null.
   # `auto` fetches a helper file only when uniprot or ontology is itself downloaded.
@@ -73,11 +73,10 @@ homology:
   jobs: 1
 
 model:
-  # composed: a term's ball is a sum over its ancestors, mentions and words. ball: each class has
-  # its own, as published. linear: a plain output layer, which cannot score unseen terms.
+  # composed: a term's ball is a sum over its ancestors and words. ball: each class has its own,
+  # as published. linear: a plain output layer, which cannot score unseen terms.
   terms: composed
-  # What a composed ball draws on: the terms that its axioms mention, and the words that describe it.
-  definitions: true
+  # Whether a composed ball draws on the words of the term's name and definition.
   names: true
   # Any of domains, homologues, species, sequence, embeddings and knowledge.
   inputs: [domains, homologues, species, sequence, knowledge]

@@ -19,7 +19,7 @@ from gozero.interproscan.programs import required_programs
 from gozero.sources.locations import NAMES, downloads, input_path, is_url
 
 ASPECTS = ["mf", "bp", "cc"]
-ABLATIONS = [f"without_{x}" for x in ("axioms", "definitions", "names", "species", "homology")]
+ABLATIONS = [f"without_{x}" for x in ("axioms", "names", "species", "homology")]
 # Snakemake deletes a job's outputs before it starts, and again if it fails. So this marker stands
 # for the released model, and the last good one is never Snakemake's to delete.
 RELEASED = "results/model/.released"
@@ -98,7 +98,6 @@ class Plan:
         recipe = self.config["model"] | variants.get(network, {}) | variants.get(fit, {})
         changes: dict[str, dict[str, Any]] = {
             "without_axioms": {"axiom_weight": 0},
-            "without_definitions": {"definitions": False},
             "without_names": {"names": False},
             "without_species": {"inputs": [i for i in recipe["inputs"] if i != "species"]},
         }

@@ -19,7 +19,6 @@ $defs:
     additionalProperties: false
     properties:
       terms: {enum: [composed, ball, linear]}
-      definitions: *flag
       names: *flag
       inputs:
         type: array

@@ -1,8 +1,8 @@
 """What each class's vector is made of.
 
 A class's ball is a weighted sum of learned tokens. In the published model each class has one token
-of its own. In the composed model it also takes the tokens of its ancestors, of the terms that its
-axioms mention, and of its words, so a term with no training protein is still placed by those.
+of its own. In the composed model it also takes the tokens of its ancestors and of its words, so a
+term with no training protein is still placed by those.
 """
 
 import numpy as np
@@ -38,11 +38,6 @@ def compose(
     specificity = _specificity(closure, trained)
     related = itself + unit_rows((closure > itself) @ specificity)
     related += _NEAR_WEIGHT * unit_rows(ontology.graph.parents)
-    if recipe.definitions:
-        mentioned = _mentions(ontology, forms)
-        related += _NEAR_WEIGHT * (
-            unit_rows(mentioned) + unit_rows(mentioned @ closure @ specificity)
-        )
     blocks = [related]
     if recipe.names:
         blocks.append(_words(ontology, trained))
@@ -62,15 +57,6 @@ def _specificity(tokens: sparse.csr_array, trained: np.ndarray) -> sparse.dia_ar
     users = np.bincount(tokens[trained].indices, minlength=tokens.shape[1])
     weights = np.log((len(trained) + 1) / (users + 1))
     return sparse.diags_array(weights.astype(np.float32))
-
-
-def _mentions(ontology: Ontology, forms: pd.DataFrame) -> sparse.csr_array:
-    """Terms × terms: those that a relation links, in either direction, outside the hierarchy."""
-    existential = forms[forms["form"] == 4]
-    left, right = (ontology.ids.get_indexer(existential[side]) for side in ("left", "right"))
-    live = (left >= 0) & (right >= 0)
-    mentioned = incidence(left[live], right[live], (len(ontology), len(ontology)))
-    return (mentioned + mentioned.T) > (ontology.graph.ancestors + ontology.graph.ancestors.T)
 
 
 def _words(ontology: Ontology, trained: np.ndarray) -> sparse.csr_array:

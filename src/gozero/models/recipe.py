@@ -6,7 +6,6 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Recipe:
     terms: str
-    definitions: bool
     names: bool
     inputs: list[str]
     width: int

@@ -32,7 +32,7 @@ def write_normal_forms(obo_file: Path, output: Path) -> pd.DataFrame:
         log.info("Outside the four forms: %s.", others)
     if not axioms.definitions:
         log.warning(
-            "%s has no logical definitions, which zero-shot prediction draws on. "
+            "%s has no logical definitions, so many axioms will be missing. "
             "For GO, use go.obo in place of go-basic.obo.",
             obo_file,
         )
