@@ -71,7 +71,7 @@ rule gather_embeddings:
     benchmark:
         "logs/benchmarks/gather_embeddings.tsv"
     conda:
-        "../envs/best.yaml"
+        "../envs/data.yaml"
     threads: 1
     resources:
         mem_mb=memory(1000, per_input_mb=8),

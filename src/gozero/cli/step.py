@@ -37,7 +37,7 @@ STEPS = {
     "gather-domains": "gozero.interproscan.steps:gather_domains",
     "fetch-language-model": "gozero.features.embeddings:fetch_language_model",
     "embed-shard": "gozero.features.embeddings:embed_shard",
-    "gather-embeddings": "gozero.features.embeddings:gather_embeddings",
+    "gather-embeddings": "gozero.features.stored_embeddings:gather_embeddings",
     "weigh-terms": "gozero.dataset.labels:weigh_terms",
     "train": "gozero.models.steps:train",
     "fold": "gozero.models.stacking:fold",

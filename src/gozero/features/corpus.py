@@ -9,8 +9,8 @@ import pandas as pd
 from gozero.dataset.labels import Dataset, keep_columns
 from gozero.features.homology import NO_HITS, Hits
 from gozero.features.reference import Evidence, Reference
+from gozero.features.stored_embeddings import read_for
 from gozero.formats import parquet
-from gozero.formats.embeddings import read_keys, read_vectors
 from gozero.ontology.taxa import Taxonomy
 from gozero.ontology.terms import Ontology
 
@@ -19,7 +19,9 @@ _REMOTE_IDENTITY = 50
 
 
 def read_hits(paths: list[Path]) -> pd.DataFrame:
-    return pd.concat(map(parquet.read_frame, paths), ignore_index=True) if paths else NO_HITS
+    hits = pd.concat(map(parquet.read_frame, paths)) if paths else NO_HITS
+    # A split by time searches some proteins twice: for training, and for the test.
+    return hits.drop_duplicates(["query", "subject"], ignore_index=True)
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,8 @@ class Corpus:
         ontology = Ontology.load(terms)
         data, vectors = Dataset.load(dataset, ontology), None
         if embeddings:
-            accessions = pd.Index(read_keys(embeddings)["accession"])
-            rows = accessions.get_indexer(data.proteins["accession"].to_pandas())
-            vectors = read_vectors(embeddings, rows)
+            keys = data.proteins.select(["accession", "md5"]).to_pandas()
+            vectors = read_for(embeddings, keys["accession"], keys["md5"])
         return cls(ontology, Taxonomy(parquet.read_table(taxonomy)), data, read_hits(hits), vectors)
 
     def reference(self, rows: np.ndarray) -> Reference:
@@ -53,10 +54,7 @@ class Corpus:
     ) -> Evidence:
         """For the proteins in `rows`, with hits among `subjects`. Those are the reference's rows,
         followed by any others that may lend their labels."""
-        hits = self.hits
-        if remote:
-            # A split by time searches some proteins twice: for training, and for the test.
-            hits = hits[hits["identity"] < _REMOTE_IDENTITY].drop_duplicates(["query", "subject"])
+        hits = self.hits[self.hits["identity"] < _REMOTE_IDENTITY] if remote else self.hits
         lenders = None
         if len(subjects) > len(reference):
             lenders = self.reference(subjects)

@@ -18,8 +18,10 @@ _WHITENING = 0.4
 
 @dataclass(frozen=True)
 class Lookalikes:
-    """`vectors` is proteins × width, and `domains` entries × proteins, both of unit length."""
+    """Of the proteins in `rows`. `vectors` is proteins × width, and `domains` entries × proteins,
+    both of unit length."""
 
+    rows: np.ndarray
     vectors: np.ndarray
     domains: sparse.csr_array
     taxa: np.ndarray
@@ -29,37 +31,37 @@ class Lookalikes:
 
     @classmethod
     def build(
-        cls, embeddings: np.ndarray, domains: sparse.csr_array, taxa: np.ndarray
+        cls, embeddings: np.ndarray, domains: sparse.csr_array, taxa: np.ndarray, rows: np.ndarray
     ) -> "Lookalikes":
+        """All the proteins set the scales, but only those in `rows` can be found."""
         centre = embeddings.mean(axis=0)
         centred = embeddings - centre
         variances, axes = np.linalg.eigh((centred.T @ centred / len(centred)).astype(float))
         whitening = (axes / variances.clip(1e-5) ** _WHITENING).astype(np.float32)
         carriers = domains.sum(axis=0).clip(1)
         rarity = sparse.diags_array(np.log(len(taxa) / carriers).astype(np.float32))
-        by_entry = unit_rows(domains @ rarity).T.tocsr()
-        return cls(_unit(centred @ whitening), by_entry, taxa, centre, whitening, rarity)
+        by_entry = unit_rows(domains[rows] @ rarity).T.tocsr()
+        vectors = _unit(centred[rows] @ whitening)
+        return cls(rows, vectors, by_entry, taxa[rows], centre, whitening, rarity)
 
     def nearest(
-        self, queries: Inputs, taxa: np.ndarray, selves: np.ndarray, among: np.ndarray
+        self, queries: Inputs, taxa: np.ndarray, selves: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Two arrays of queries × lookalikes: which of the proteins `among`, and how alike.
+        """Two arrays of queries × lookalikes: their rows, and how alike they are.
 
-        `selves` gives each query's own row here, or -1. No protein is its own lookalike.
+        `selves` gives each query's own row, or -1. No protein is its own lookalike.
         """
-        likeness = (
-            unit_rows(queries.best_domains() @ self.rarity) @ self.domains[:, among]
-        ).toarray()
+        likeness = (unit_rows(queries.best_domains() @ self.rarity) @ self.domains).toarray()
         likeness *= _DOMAINS_WEIGHT
         vectors = _unit((queries.embeddings.astype(np.float32) - self.centre) @ self.whitening)
-        likeness += vectors @ self.vectors[among].T
+        likeness += vectors @ self.vectors.T
         likeness += np.float32(_SPECIES_WEIGHT) * (
-            (taxa[:, None] == self.taxa[among]) & (taxa[:, None] > 0)
+            (taxa[:, None] == self.taxa) & (taxa[:, None] > 0)
         )
-        likeness[selves[:, None] == among] = -1e3
-        count = min(_LOOKALIKES, len(among))
+        likeness[selves[:, None] == self.rows] = -1e3
+        count = min(_LOOKALIKES, len(self.rows))
         best = np.argpartition(likeness, -count, axis=1)[:, -count:]
-        return among[best], np.take_along_axis(likeness, best, axis=1)
+        return self.rows[best], np.take_along_axis(likeness, best, axis=1)
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:

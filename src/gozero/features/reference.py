@@ -1,8 +1,8 @@
 """The annotated proteins that a model stands on, and what they tell about other proteins."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from gozero.dataset.labels import term_counts
+from gozero.features.clades import Clades
 from gozero.features.homology import Hits
 from gozero.features.inputs import Inputs, scale_rows, unit_rows
 from gozero.features.lookalikes import Lookalikes
@@ -31,6 +32,7 @@ _FEW_ENTRIES = 100
 PROTEINS_AT_ONCE = 512
 
 Mask = np.ndarray | bool
+LookalikesByAspect = Callable[[str], Lookalikes]
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Evidence:
     prior_terms: sparse.csr_array
     hits: Hits
     lenders: "Reference"
-    lookalikes: Lookalikes | None
+    lookalikes: LookalikesByAspect | None
     selves: np.ndarray
 
     def __len__(self) -> int:
@@ -150,19 +152,8 @@ class Reference:
         return self.labels[:, self._common]
 
     @cached_property
-    def _clades(self) -> pa.Array:
-        """One taxon for each distinct set of the known species: the widest that holds just those.
-
-        Parents come before children, so that training can cut a lineage short.
-        """
-        species_below: dict[int, list[int]] = {}
-        for species in np.unique(self.taxa).tolist():
-            for taxon in self.taxonomy.lineage(species):
-                species_below.setdefault(taxon, []).append(species)
-        widest: dict[tuple[int, ...], int] = {}
-        for taxon, members in species_below.items():
-            widest.setdefault(tuple(members), taxon)
-        return pa.array(widest.values(), pa.int64())
+    def _clades(self) -> Clades:
+        return Clades(self.taxa, self.taxonomy)
 
     @cached_property
     def _word_weights(self) -> pd.Series:
@@ -172,13 +163,20 @@ class Reference:
         return np.log(len(self) / counts[counts >= _FEWEST_PROTEINS_OF_A_WORD])
 
     @cached_property
-    def _lookalikes(self) -> Lookalikes | None:
+    def _lookalikes(self) -> LookalikesByAspect | None:
         return self._lookalikes_with(self.domains)
 
-    def _lookalikes_with(self, domains: sparse.csr_array) -> Lookalikes | None:
-        if self.embeddings is None:
+    def _lookalikes_with(self, domains: sparse.csr_array) -> LookalikesByAspect | None:
+        """Built on first use, since training needs none."""
+        if (embeddings := self.embeddings) is None:
             return None
-        return Lookalikes.build(self.embeddings, domains, self.taxa)
+
+        @cache
+        def of_aspect(aspect: str) -> Lookalikes:
+            annotated = np.flatnonzero(np.diff(self.labels_by_aspect[aspect].indptr))
+            return Lookalikes.build(embeddings, domains, self.taxa, annotated)
+
+        return of_aspect
 
     def evidence(
         self,
@@ -203,7 +201,7 @@ class Reference:
             domains=to_matrix(queries["interpro"], self.entries).astype(np.float32),
             borrowed_domains=_pruned(shares @ domains),
             borrowed_terms=_pruned(shares @ labels),
-            lineage=self._lineages(taxa),
+            lineage=self._clades.weights(taxa),
             prior_terms=unit_rows(prior_terms[:, self._common_prior]),
             words=words,
             numbers=sequence_features(queries["sequence"].to_pylist()),
@@ -211,11 +209,6 @@ class Reference:
         )
         strangers = np.full(len(queries), -1)
         return Evidence(inputs, taxa, prior_terms, hits, lenders or self, lookalikes, strangers)
-
-    def _lineages(self, taxa: np.ndarray) -> sparse.csr_array:
-        distinct, which = np.unique(taxa, return_inverse=True)
-        lists = pa.array([self.taxonomy.lineage(taxon) for taxon in distinct], pa.list_(pa.int64()))
-        return to_matrix(lists, self._clades)[which].astype(np.float32)
 
     def _knowledge(self, queries: pa.Table) -> tuple[sparse.csr_array, sparse.csr_array]:
         prior_terms = to_matrix(_lists(queries, "prior_terms"), self.ontology.live["id"])

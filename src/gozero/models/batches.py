@@ -151,7 +151,7 @@ def _with_gaps(inputs: Inputs, random: np.random.Generator) -> Inputs:
     domains = scale_rows(inputs.domains, kept(_NO_DOMAINS))
     domains.data *= kept(_ONE_DOMAIN_LOST, domains.nnz)
     domains.eliminate_zeros()
-    # A lineage cut short is what a species absent from training looks like.
+    # A lineage cut short is what a wide taxon, or a species absent from training, looks like.
     depths = np.diff(inputs.lineage.indptr)
     reach = np.where(kept(_LINEAGE_CUT), depths, np.ceil(depths * random.random(len(inputs))))
     lineage = inputs.lineage.copy()

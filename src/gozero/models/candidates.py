@@ -94,10 +94,8 @@ def candidates(
         "prior_term": cells.values_in(evidence.prior_terms[:, terms]),
     }
     if evidence.lookalikes:
-        among = np.flatnonzero(np.diff(labels.indptr))
-        rows, likeness = evidence.lookalikes.nearest(
-            evidence.inputs, evidence.taxa, evidence.selves, among
-        )
+        lookalikes = evidence.lookalikes(aspect)
+        rows, likeness = lookalikes.nearest(evidence.inputs, evidence.taxa, evidence.selves)
         votes = _Votes(labels[rows.ravel()], np.indices(rows.shape)[0].ravel(), len(evidence))
         votes.keep(wanted, flat)
         features |= _resemblance(votes, likeness, protein)

@@ -5,14 +5,12 @@ import tarfile
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-import pyarrow as pa
-
 from gozero.dataset.labels import Dataset
 from gozero.features.reference import COLUMNS, KNOWLEDGE
+from gozero.features.stored_embeddings import copy_for
 from gozero.files import atomic_file, atomic_folder, read_json
 from gozero.formats import parquet
-from gozero.formats.embeddings import describe, read_keys, read_vectors, write_embeddings
+from gozero.formats.embeddings import describe
 from gozero.formats.ragged import to_lists
 from gozero.models.folder import MANIFEST, read_manifest, write_manifest
 from gozero.ontology.terms import Ontology
@@ -58,20 +56,12 @@ def assemble(
         ):
             shutil.copyfile(path, draft / f"{name}.parquet")
         if embeddings:
-            _copy_embeddings(embeddings, reference["accession"], draft / "embeddings.parquet")
+            keys = data.proteins.select(["accession", "md5"]).take(rows).to_pandas()
+            copy_for(keys, [embeddings], draft / "embeddings.parquet")
         for path in parts:
             (draft / path.parent.name).mkdir(exist_ok=True)
             shutil.copyfile(path, draft / path.parent.name / path.name)
         write_manifest(draft, facts)
-
-
-def _copy_embeddings(source: Path, accessions: pa.ChunkedArray, output: Path) -> None:
-    keys, facts = read_keys(source), describe(source)
-    rows = pd.Index(keys["accession"]).get_indexer(accessions.to_pandas())
-    ids, md5s = (keys[name].iloc[rows] for name in ("accession", "md5"))
-    write_embeddings(
-        output, ids, md5s, read_vectors(source, rows), facts["model"], facts["pooling"]
-    )
 
 
 def release(*, model: Path, metrics: Path, manifest: Path) -> None:

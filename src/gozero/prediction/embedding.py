@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gozero.features.embeddings import embed, read_for
+from gozero.features.embeddings import embed
 from gozero.features.language_model import LanguageModel
+from gozero.features.stored_embeddings import read_for
 
 Embedder = Callable[[pd.DataFrame], np.ndarray | None]
 

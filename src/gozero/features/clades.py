@@ -1,0 +1,51 @@
+"""A species' lineage, in the terms of the species that a model was trained on."""
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+from gozero.formats.ragged import to_matrix
+from gozero.ontology.graph import incidence
+from gozero.ontology.taxa import Taxonomy
+
+# A clade's token also holds the habits of those who annotated its species, which a new species does
+# not share. Chosen by leaving training species out.
+_TRUST_OF_A_NEW_SPECIES = 0.5
+
+
+class Clades:
+    """One clade for each distinct set of the known species: the run of taxa that hold just those.
+
+    Parents come before children, so that training can cut a lineage short.
+    """
+
+    def __init__(self, species: np.ndarray, taxonomy: Taxonomy):
+        self._species, self._taxonomy = set(species.tolist()), taxonomy
+        self._below: dict[int, tuple[int, ...]] = {}
+        for known in sorted(self._species):
+            for taxon in taxonomy.lineage(known):
+                self._below[taxon] = (*self._below.get(taxon, ()), known)
+        numbers = {members: i for i, members in enumerate(dict.fromkeys(self._below.values()))}
+        clades = np.array([numbers[members] for members in self._below.values()], dtype=int)
+        runs = incidence(np.arange(len(clades)), clades, (len(clades), len(numbers)))
+        self._runs = runs.astype(np.float32)
+
+    def weights(self, taxa: np.ndarray) -> sparse.csr_array:
+        """Taxa × clades. A taxon above or below a known species has 1 for each of its clades.
+
+        One that branches off has each as far as it shares the clade's run, and with less trust.
+        """
+        distinct, which = np.unique(taxa, return_inverse=True)
+        lineages = [self._taxonomy.lineage(taxon) for taxon in distinct]
+        lists, on_runs = pa.array(lineages, pa.list_(pa.int64())), pa.array(self._below, pa.int64())
+        weights = to_matrix(lists, on_runs) @ self._runs
+        new = [
+            taxon not in self._below and self._species.isdisjoint(lineage)
+            for taxon, lineage in zip(distinct, lineages, strict=True)
+        ]
+        shares = weights.data / self._runs.sum(axis=0)[weights.indices]
+        weights.data[:] = np.where(
+            np.repeat(new, np.diff(weights.indptr)), _TRUST_OF_A_NEW_SPECIES * shares, 1
+        )
+        weights.sort_indices()
+        return weights[which]
