@@ -28,6 +28,11 @@ METRICS = ["fmax", "wfmax", "class_auc", "calibration_error"]
 
 def trials(data: Path) -> dict[str, dict[str, Any]]:
     """Each trial's differences from the default preset on the benchmark's own split."""
+    at_random = {
+        "data": {"split": None},
+        "split": {"identity": None},
+        "training": {"final_fit": False},
+    }
     return {
         "seed0": {},
         "seed1": {"seed": 1},
@@ -35,10 +40,11 @@ def trials(data: Path) -> dict[str, dict[str, Any]]:
         "best": {"preset": "best", "data": {"embeddings": str(data / "benchmark/esm2-8m.parquet")}},
         "ablation": {"model": {"members": 1}},
         "withheld": {"data": {"withhold": "paper"}},
-        "random": {
-            "data": {"split": None},
+        "rare": {"data": {"withhold": "rare"}},
+        "random": at_random,
+        "species": at_random
+        | {
             "split": {"identity": None, "test_species": [RAT, FISSION_YEAST]},
-            "training": {"final_fit": False},
             "evaluation": {"mlp": True},
         },
         "time": {

@@ -82,7 +82,7 @@ rule blend:
         MODEL_ENV
     threads: third_of_cores()
     resources:
-        mem_mb=memory(2500, per_input_mb=8),
+        mem_mb=memory(3000, per_input_mb=15),
         runtime=minutes(30),
     params:
         settings=settings(

@@ -21,7 +21,7 @@ from gozero.models.task import Examples, Task
 _NO_DOMAINS = 0.25
 _ONE_DOMAIN_LOST = 0.2
 _NO_HOMOLOGUES = 0.4
-_NO_SPECIES = 0.1
+_NO_SPECIES = 0.2
 _LINEAGE_CUT = 0.15
 _NO_PRIOR_KNOWLEDGE = 0.5
 _OWN_TOKEN_HIDDEN = 0.5
