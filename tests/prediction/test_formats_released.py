@@ -1,7 +1,7 @@
 """A model of each format, as it was saved, still gives the scores that it gave.
 
-Both are tiny, of part of the demo's data, and need no DIAMOND. The embeddings of `best` are the
-shares of a few residues.
+Both are tiny, of part of the demo's data. The hits are saved with them, since DIAMOND's vary with
+its version. The embeddings of `best` are the shares of a few residues.
 """
 
 from pathlib import Path
@@ -11,11 +11,13 @@ import pandas as pd
 import pytest
 
 import gozero
+from gozero.features.homology import NO_HITS
 from gozero.formats.embeddings import write_embeddings
 from gozero.formats.fasta import read_fasta
 from gozero.models.folder import FORMAT
 
 SAVED = Path(__file__).parent / "saved"
+CHICKEN = 9031
 
 
 def embed(fasta, path):
@@ -25,18 +27,27 @@ def embed(fasta, path):
     return path
 
 
-@pytest.mark.parametrize("preset", ["default", "best"])
-@pytest.mark.parametrize("version", range(1, FORMAT + 1))
-def test_a_saved_model_predicts_as_it_did(demo, tmp_path, version, preset):
-    name, fasta = f"format-{version}-{preset}", demo / "query.fasta"
-    expected = pd.read_csv(SAVED / f"{name}.tsv", sep="\t")
-    terms = gozero.predict(
+def predict(name, demo, folder, min_score):
+    """Mouse proteins pass for those of a species that is new to the model, and fly's have none."""
+    fasta, text = folder / "query.fasta", (demo / "query.fasta").read_text()
+    fasta.write_text(text.replace("OX=10090", f"OX={CHICKEN}").replace("OX=7227", ""))
+    return gozero.predict(
         SAVED / f"{name}.tar.gz",
         fasta,
         domains=demo / "query.domains.tsv",
-        embeddings=embed(fasta, tmp_path / "embeddings.parquet") if preset == "best" else None,
-        min_score=0.01,
+        embeddings=embed(fasta, folder / "embeddings.parquet") if "best" in name else None,
+        min_score=min_score,
     )
+
+
+@pytest.mark.parametrize("preset", ["default", "best"])
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_a_saved_model_predicts_as_it_did(demo, tmp_path, monkeypatch, version, preset):
+    name = f"format-{version}-{preset}"
+    hits = pd.read_csv(SAVED / f"format-{version}-hits.tsv", sep="\t").astype(NO_HITS.dtypes)
+    monkeypatch.setattr("gozero.prediction.job._searches", lambda *_: iter([hits]))
+    expected = pd.read_csv(SAVED / f"{name}.tsv", sep="\t")
+    terms = predict(name, demo, tmp_path, min_score=0.01)
     both = expected.merge(terms, on=["protein", "term"])
     assert len(both) == len(expected) > 0
     np.testing.assert_allclose(both["score_x"], both["score_y"], atol=1e-4)
