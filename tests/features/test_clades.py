@@ -35,3 +35,8 @@ def test_without_a_taxonomy_each_species_is_a_clade_and_without_species_there_is
     clades = Clades(np.array([MOUSE, HUMAN]), Taxonomy(NO_TAXONOMY))
     assert clades.weights(np.array([HUMAN, RAT])).toarray().tolist() == [[0, 1], [0, 0]]
     assert Clades(np.array([0, 0]), TREE).weights(np.array([MOUSE, 0])).shape == (2, 0)
+
+
+def test_only_a_taxon_that_branches_off_from_the_known_species_is_new():
+    taxa = np.array([MOUSE, LAB_MOUSE, RODENTS, 0, RAT, PLANT, 999])
+    assert taxa[Clades(np.array([MOUSE, YEAST]), TREE).are_new(taxa)].tolist() == [RAT, PLANT, 999]

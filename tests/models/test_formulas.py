@@ -13,7 +13,7 @@ from gozero.models.aspect import smooth
 from gozero.models.axioms import axiom_loss
 from gozero.models.bags import Bags
 from gozero.models.batches import Targets, _sample_terms
-from gozero.models.blend import overwrite
+from gozero.models.blend import hedge, overwrite
 from gozero.models.candidates import Cells
 from gozero.models.ensemble import multiply_down
 from gozero.models.learner import _CrossEntropy
@@ -139,3 +139,14 @@ def test_no_revision_sinks_a_candidate_below_the_pairs_that_were_too_weak():
     cells = Cells(np.array([1, 2]), np.array([0, 0]), {"logit": logit[0, 1:].copy()})
     overwrite(logit, cells, np.array([-20, -20], dtype=np.float32))
     assert logit[0, 0] < logit[0, 1] < logit[0, 2]
+
+
+@given(st.floats(-20, 20), st.floats(-20, 20), st.floats(0, 1), st.booleans())
+def test_a_new_species_is_hedged_on_the_networks_and_on_any_homologues(blend, network, share, hit):
+    features = {"logit": network, "share": share, "hits": hit}
+    cells = Cells(np.zeros(1), np.zeros(1), {k: np.float32([v]) for k, v in features.items()})
+    plain = 1 / (1 + math.exp(-0.7 * blend - 0.3 * network))
+    (hedged,) = hedge(np.float32([blend]), cells)
+    assert 1 / (1 + math.exp(-hedged)) == pytest.approx(
+        0.9 * plain + 0.1 * share if hit else plain, rel=1e-4
+    )

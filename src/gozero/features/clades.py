@@ -30,22 +30,26 @@ class Clades:
         runs = incidence(np.arange(len(clades)), clades, (len(clades), len(numbers)))
         self._runs = runs.astype(np.float32)
 
-    def weights(self, taxa: np.ndarray) -> sparse.csr_array:
-        """Taxa × clades. A taxon above or below a known species has 1 for each of its clades.
+    def are_new(self, taxa: np.ndarray) -> np.ndarray:
+        """Which taxa are neither above nor below a known species. 0, for no species, is not new."""
+        new = [
+            taxon
+            for taxon in np.unique(taxa[taxa > 0]).tolist()
+            if taxon not in self._below and self._species.isdisjoint(self._taxonomy.lineage(taxon))
+        ]
+        return np.isin(taxa, new)
 
-        One that branches off has each as far as it shares the clade's run, and with less trust.
+    def weights(self, taxa: np.ndarray) -> sparse.csr_array:
+        """Taxa × clades: 1 for each clade of a taxon, unless it is new.
+
+        A new one has each as far as it shares the clade's run, and with less trust.
         """
         distinct, which = np.unique(taxa, return_inverse=True)
         lineages = [self._taxonomy.lineage(taxon) for taxon in distinct]
         lists, on_runs = pa.array(lineages, pa.list_(pa.int64())), pa.array(self._below, pa.int64())
         weights = to_matrix(lists, on_runs) @ self._runs
-        new = [
-            taxon not in self._below and self._species.isdisjoint(lineage)
-            for taxon, lineage in zip(distinct, lineages, strict=True)
-        ]
+        new = np.repeat(self.are_new(distinct), np.diff(weights.indptr))
         shares = weights.data / self._runs.sum(axis=0)[weights.indices]
-        weights.data[:] = np.where(
-            np.repeat(new, np.diff(weights.indptr)), _TRUST_OF_A_NEW_SPECIES * shares, 1
-        )
+        weights.data[:] = np.where(new, _TRUST_OF_A_NEW_SPECIES * shares, 1)
         weights.sort_indices()
         return weights[which]

@@ -152,7 +152,7 @@ class Reference:
         return self.labels[:, self._common]
 
     @cached_property
-    def _clades(self) -> Clades:
+    def clades(self) -> Clades:
         return Clades(self.taxa, self.taxonomy)
 
     @cached_property
@@ -201,7 +201,7 @@ class Reference:
             domains=to_matrix(queries["interpro"], self.entries).astype(np.float32),
             borrowed_domains=_pruned(shares @ domains),
             borrowed_terms=_pruned(shares @ labels),
-            lineage=self._clades.weights(taxa),
+            lineage=self.clades.weights(taxa),
             prior_terms=unit_rows(prior_terms[:, self._common_prior]),
             words=words,
             numbers=sequence_features(queries["sequence"].to_pylist()),

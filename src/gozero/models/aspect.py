@@ -10,7 +10,7 @@ import torch
 from gozero.features.homology import diamond_score
 from gozero.features.reference import Evidence, Reference
 from gozero.files import read_json
-from gozero.models.blend import Blend, overwrite
+from gozero.models.blend import Blend, hedge, overwrite
 from gozero.models.candidates import Cells, candidates
 from gozero.models.ensemble import Ensemble
 from gozero.models.stackers import Stacker, load_stacker
@@ -85,7 +85,10 @@ class AspectModel:
             self.graph.raise_parents(scores)
             return average_with_homology(scores, evidence, self.aspect)
         logit, cells = self.cells(evidence)
-        overwrite(logit, cells, self.blend.logits(cells))
+        revised = self.blend.logits(cells)
+        new = np.flatnonzero(self.reference.clades.are_new(evidence.taxa)[cells.protein])
+        revised[new] = hedge(revised[new], cells[new])
+        overwrite(logit, cells, revised)
         return smooth(probabilities(logit), self.graph, self.smoothing)
 
 
