@@ -29,7 +29,7 @@ def test_the_nearest_are_those_of_a_plain_search_that_skips_the_query(seed):
     inputs = SimpleNamespace(
         embeddings=embeddings[queries], best_domains=lambda: sparse.csr_array(domains[queries])
     )
-    index = Lookalikes.build(embeddings, sparse.csr_array(domains), taxa, among)
+    index = Lookalikes.build(embeddings, sparse.csr_array(domains), taxa).among(among)
     rows, likeness = index.nearest(inputs, taxa[queries], queries)
     for query in queries:
         others = plain[query, among[among != query]]

@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from gozero.models.aspect import smooth
+from gozero.models.aspect import hedge, smooth
 from gozero.models.axioms import axiom_loss
 from gozero.models.bags import Bags
 from gozero.models.batches import Targets, _sample_terms
-from gozero.models.blend import hedge, overwrite
+from gozero.models.blend import overwrite
 from gozero.models.candidates import Cells
 from gozero.models.ensemble import multiply_down
 from gozero.models.learner import _CrossEntropy

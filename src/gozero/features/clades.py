@@ -1,6 +1,7 @@
 """A species' lineage, in the terms of the species that a model was trained on."""
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
@@ -21,13 +22,12 @@ class Clades:
 
     def __init__(self, species: np.ndarray, taxonomy: Taxonomy):
         self._species, self._taxonomy = set(species.tolist()), taxonomy
-        self._below: dict[int, tuple[int, ...]] = {}
+        self._below: dict[int, list[int]] = {}
         for known in sorted(self._species):
             for taxon in taxonomy.lineage(known):
-                self._below[taxon] = (*self._below.get(taxon, ()), known)
-        numbers = {members: i for i, members in enumerate(dict.fromkeys(self._below.values()))}
-        clades = np.array([numbers[members] for members in self._below.values()], dtype=int)
-        runs = incidence(np.arange(len(clades)), clades, (len(clades), len(numbers)))
+                self._below.setdefault(taxon, []).append(known)
+        clades, distinct = pd.Series(map(tuple, self._below.values()), dtype=object).factorize()
+        runs = incidence(np.arange(len(clades)), clades, (len(clades), len(distinct)))
         self._runs = runs.astype(np.float32)
 
     def are_new(self, taxa: np.ndarray) -> np.ndarray:

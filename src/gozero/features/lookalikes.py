@@ -3,7 +3,7 @@
 Likeness is the cosine between two embeddings, plus smaller terms for shared domains and species.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -31,18 +31,27 @@ class Lookalikes:
 
     @classmethod
     def build(
-        cls, embeddings: np.ndarray, domains: sparse.csr_array, taxa: np.ndarray, rows: np.ndarray
+        cls, embeddings: np.ndarray, domains: sparse.csr_array, taxa: np.ndarray
     ) -> "Lookalikes":
-        """All the proteins set the scales, but only those in `rows` can be found."""
         centre = embeddings.mean(axis=0)
         centred = embeddings - centre
         variances, axes = np.linalg.eigh((centred.T @ centred / len(centred)).astype(float))
         whitening = (axes / variances.clip(1e-5) ** _WHITENING).astype(np.float32)
         carriers = domains.sum(axis=0).clip(1)
         rarity = sparse.diags_array(np.log(len(taxa) / carriers).astype(np.float32))
-        by_entry = unit_rows(domains[rows] @ rarity).T.tocsr()
-        vectors = _unit(centred[rows] @ whitening)
-        return cls(rows, vectors, by_entry, taxa[rows], centre, whitening, rarity)
+        by_entry = unit_rows(domains @ rarity).T.tocsr()
+        rows, vectors = np.arange(len(taxa)), _unit(centred @ whitening)
+        return cls(rows, vectors, by_entry, taxa, centre, whitening, rarity)
+
+    def among(self, kept: np.ndarray) -> "Lookalikes":
+        """On the same scales, but only the `kept` proteins can be found."""
+        return replace(
+            self,
+            rows=self.rows[kept],
+            vectors=self.vectors[kept],
+            domains=self.domains[:, kept],
+            taxa=self.taxa[kept],
+        )
 
     def nearest(
         self, queries: Inputs, taxa: np.ndarray, selves: np.ndarray

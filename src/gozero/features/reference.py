@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -168,13 +168,13 @@ class Reference:
 
     def _lookalikes_with(self, domains: sparse.csr_array) -> LookalikesByAspect | None:
         """Built on first use, since training needs none."""
-        if (embeddings := self.embeddings) is None:
+        if self.embeddings is None:
             return None
+        of_all = cache(partial(Lookalikes.build, self.embeddings, domains, self.taxa))
 
         @cache
         def of_aspect(aspect: str) -> Lookalikes:
-            annotated = np.flatnonzero(np.diff(self.labels_by_aspect[aspect].indptr))
-            return Lookalikes.build(embeddings, domains, self.taxa, annotated)
+            return of_all().among(np.flatnonzero(np.diff(self.labels_by_aspect[aspect].indptr)))
 
         return of_aspect
 

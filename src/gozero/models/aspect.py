@@ -10,11 +10,14 @@ import torch
 from gozero.features.homology import diamond_score
 from gozero.features.reference import Evidence, Reference
 from gozero.files import read_json
-from gozero.models.blend import Blend, hedge, overwrite
+from gozero.models.blend import Blend, overwrite
 from gozero.models.candidates import Cells, candidates
 from gozero.models.ensemble import Ensemble
 from gozero.models.stackers import Stacker, load_stacker
 from gozero.ontology.graph import Graph
+
+# Chosen by leaving training species out.
+_HEDGE_ON_NETWORKS, _HEDGE_ON_HOMOLOGUES = 0.3, 0.1
 
 
 @dataclass(frozen=True)
@@ -103,6 +106,17 @@ def average_with_homology(scores: np.ndarray, evidence: Evidence, aspect: str) -
     scores[homology.col, homology.row] += homology.data
     scores /= 2
     return scores
+
+
+def hedge(blended: np.ndarray, cells: Cells) -> np.ndarray:
+    """The blend's logits, drawn towards the networks' and then towards DiamondScore.
+
+    It is for new species, where what the blend learned of the known ones holds only in part.
+    """
+    known = cells.features
+    chance = probabilities(blended + _HEDGE_ON_NETWORKS * (known["logit"] - blended))
+    chance += _HEDGE_ON_HOMOLOGUES * (known["hits"] > 0) * (known["share"] - chance)
+    return torch.from_numpy(chance.clip(max=1 - 1e-6)).logit_().numpy()
 
 
 def smooth(scores: np.ndarray, graph: Graph, weight: float) -> np.ndarray:

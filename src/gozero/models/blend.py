@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from scipy import special
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -17,8 +16,6 @@ _MOST_STEPS = 3000
 _PASSES = 12
 # Small enough for the layers' outputs to stay in the processor's cache.
 _CELLS_AT_ONCE = 8192
-# Chosen by leaving training species out.
-_HEDGE_ON_NETWORKS, _HEDGE_ON_HOMOLOGUES = 0.3, 0.1
 
 
 class Standardise(nn.Module):
@@ -100,17 +97,6 @@ class Blend(nn.Module):
         blend = cls(names)
         blend.load_state_dict(groups["blend"])
         return blend
-
-
-def hedge(blended: np.ndarray, cells: Cells) -> np.ndarray:
-    """The blend's logits, drawn towards the networks' and then towards DiamondScore.
-
-    It is for new species, where what the blend learned of the known ones holds only in part.
-    """
-    known = cells.features
-    chance = special.expit(blended + _HEDGE_ON_NETWORKS * (known["logit"] - blended))
-    chance += _HEDGE_ON_HOMOLOGUES * (known["hits"] > 0) * (known["share"] - chance)
-    return special.logit(chance.clip(max=1 - 1e-6))
 
 
 def overwrite(logit: np.ndarray, cells: Cells, revised: np.ndarray) -> None:
